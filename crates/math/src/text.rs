@@ -1,0 +1,108 @@
+//! Exact decimal text, and serialization: raw integers in binary formats, text in readable ones.
+
+use core::fmt::{self, Display, Formatter};
+use core::marker::PhantomData;
+use core::str::FromStr;
+
+/// Why a text is not a fixed-point number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ParseNumberError {
+    /// The text is not a decimal number.
+    #[error("expected a decimal number, such as 12, -0.5 or 1e-3")]
+    Malformed,
+    /// The number does not fit.
+    #[error("the number is out of range: it must be at least -{limit} and less than {limit}")]
+    OutOfRange {
+        /// The magnitude at which the type's range ends.
+        limit: u64,
+    },
+}
+
+pub(crate) fn parse<F: fixed::traits::Fixed>(text: &str) -> Result<F, ParseNumberError> {
+    match F::overflowing_from_str(text) {
+        Ok((number, false)) => Ok(number),
+        Ok((_, true)) => Err(ParseNumberError::OutOfRange { limit: 1 << (F::INT_NBITS - 1) }),
+        Err(_) => Err(ParseNumberError::Malformed),
+    }
+}
+
+/// Writes `(x, y)`, passing the formatter's precision on to both.
+pub(crate) fn write_pair<T: Display>(formatter: &mut Formatter<'_>, x: T, y: T) -> fmt::Result {
+    formatter.write_str("(")?;
+    x.fmt(formatter)?;
+    formatter.write_str(", ")?;
+    y.fmt(formatter)?;
+    formatter.write_str(")")
+}
+
+pub(crate) struct DecimalVisitor<T>(pub PhantomData<T>);
+
+impl<T: FromStr<Err = ParseNumberError>> serde::de::Visitor<'_> for DecimalVisitor<T> {
+    type Value = T;
+
+    fn expecting(&self, formatter: &mut Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a decimal number in a string")
+    }
+
+    fn visit_str<E: serde::de::Error>(self, text: &str) -> Result<T, E> {
+        text.parse().map_err(E::custom)
+    }
+}
+
+macro_rules! debug_as_display {
+    ($Type:ident) => {
+        impl core::fmt::Debug for $Type {
+            fn fmt(&self, formatter: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                core::fmt::Display::fmt(self, formatter)
+            }
+        }
+    };
+}
+
+/// Implements printing, parsing and serde for a newtype round the `fixed` type `$Fixed`.
+macro_rules! decimal_text {
+    ($Type:ident, $Fixed:ident, $Raw:ident) => {
+        /// Prints the shortest decimal that parses back to the same bits.
+        impl core::fmt::Display for $Type {
+            fn fmt(&self, formatter: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                core::fmt::Display::fmt(&self.0, formatter)
+            }
+        }
+
+        $crate::text::debug_as_display!($Type);
+
+        /// Rounds the decimal once, to nearest with ties to even.
+        impl core::str::FromStr for $Type {
+            type Err = $crate::ParseNumberError;
+
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
+                $crate::text::parse(text).map(Self)
+            }
+        }
+
+        impl serde::Serialize for $Type {
+            #[inline]
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                if serializer.is_human_readable() {
+                    serializer.collect_str(self)
+                } else {
+                    self.0.to_bits().serialize(serializer)
+                }
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $Type {
+            #[inline]
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                if deserializer.is_human_readable() {
+                    let visitor = $crate::text::DecimalVisitor(core::marker::PhantomData);
+                    deserializer.deserialize_str(visitor)
+                } else {
+                    $Raw::deserialize(deserializer).map(|raw| Self($Fixed::from_bits(raw)))
+                }
+            }
+        }
+    };
+}
+
+pub(crate) use {debug_as_display, decimal_text};
