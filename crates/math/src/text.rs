@@ -7,7 +7,7 @@ use core::str::FromStr;
 /// Why a text is not a fixed-point number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ParseNumberError {
-    /// The text is not a decimal number.
+    /// The text is not a decimal number, or its exponent does not fit 32 bits.
     #[error("expected a decimal number, such as 12, -0.5 or 1e-3")]
     Malformed,
     /// The number does not fit.
@@ -24,6 +24,37 @@ pub(crate) fn parse<F: fixed::traits::Fixed>(text: &str) -> Result<F, ParseNumbe
         Ok((_, true)) => Err(ParseNumberError::OutOfRange { limit: 1 << (F::INT_NBITS - 1) }),
         Err(_) => Err(ParseNumberError::Malformed),
     }
+}
+
+/// Writes the shortest decimal that is nearer to `raw / 2^fraction_bits` than to its neighbours.
+///
+/// The `Display` of `fixed` 1.31 cannot serve: it sometimes stops a digit early, and prints the
+/// raw fraction 26,215 / 65,536 as 0.4, which reads back as 26,214.
+pub(crate) fn write_shortest(
+    formatter: &mut Formatter<'_>,
+    raw: i64,
+    fraction_bits: u32,
+) -> fmt::Result {
+    let size = u128::from(raw.unsigned_abs());
+    let (mut places, mut scale) = (0, 1);
+    let mut digits = loop {
+        let nearest = (size * scale + (1 << (fraction_bits - 1))) >> fraction_bits;
+        if 2 * (nearest << fraction_bits).abs_diff(size * scale) < scale {
+            break nearest;
+        }
+        (places, scale) = (places + 1, scale * 10);
+    };
+    let mut text = [b'.'; 24];
+    let point = text.len() - 1 - places;
+    let mut start = text.len();
+    while digits > 0 || start >= point + usize::from(places == 0) {
+        start -= 1;
+        if start != point || places == 0 {
+            text[start] = b'0' + (digits % 10) as u8;
+            digits /= 10;
+        }
+    }
+    formatter.pad_integral(raw >= 0, "", str::from_utf8(&text[start..]).map_err(|_| fmt::Error)?)
 }
 
 /// Writes `(x, y)`, passing the formatter's precision on to both.
@@ -65,7 +96,10 @@ macro_rules! decimal_text {
         /// Prints the shortest decimal that parses back to the same bits.
         impl core::fmt::Display for $Type {
             fn fmt(&self, formatter: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-                core::fmt::Display::fmt(&self.0, formatter)
+                if formatter.precision().is_some() {
+                    return core::fmt::Display::fmt(&self.0, formatter);
+                }
+                $crate::text::write_shortest(formatter, self.0.to_bits().into(), $Fixed::FRAC_NBITS)
             }
         }
 
