@@ -106,7 +106,10 @@ macro_rules! scalar {
             /// macros call it at compile time.
             #[doc(hidden)]
             pub const fn from_literal(text: &str) -> Self {
-                Self($Fixed::lit(text))
+                match $crate::parse::parse(text, $Fixed::INT_NBITS, $Fixed::FRAC_NBITS) {
+                    Ok(raw) => Self::from_raw(raw as $Raw),
+                    Err(_) => panic!("the literal is not a plain decimal within the type's range"),
+                }
             }
 
             /// The magnitude. That of `MIN` is `MAX`.

@@ -4,27 +4,7 @@ use core::fmt::{self, Display, Formatter};
 use core::marker::PhantomData;
 use core::str::FromStr;
 
-/// Why a text is not a fixed-point number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum ParseNumberError {
-    /// The text is not a decimal number, or its exponent does not fit 32 bits.
-    #[error("expected a decimal number, such as 12, -0.5 or 1e-3")]
-    Malformed,
-    /// The number does not fit.
-    #[error("the number is out of range: it must be at least -{limit} and less than {limit}")]
-    OutOfRange {
-        /// The magnitude at which the type's range ends.
-        limit: u64,
-    },
-}
-
-pub(crate) fn parse<F: fixed::traits::Fixed>(text: &str) -> Result<F, ParseNumberError> {
-    match F::overflowing_from_str(text) {
-        Ok((number, false)) => Ok(number),
-        Ok((_, true)) => Err(ParseNumberError::OutOfRange { limit: 1 << (F::INT_NBITS - 1) }),
-        Err(_) => Err(ParseNumberError::Malformed),
-    }
-}
+use crate::ParseNumberError;
 
 /// Writes the shortest decimal that is nearer to `raw / 2^fraction_bits` than to its neighbours.
 ///
@@ -105,12 +85,13 @@ macro_rules! decimal_text {
 
         $crate::text::debug_as_display!($Type);
 
-        /// Rounds the decimal once, to nearest with ties to even.
+        /// Rounds the decimal once, to nearest with ties away from zero.
         impl core::str::FromStr for $Type {
             type Err = $crate::ParseNumberError;
 
             fn from_str(text: &str) -> Result<Self, Self::Err> {
-                $crate::text::parse(text).map(Self)
+                let raw = $crate::parse::parse(text, $Fixed::INT_NBITS, $Fixed::FRAC_NBITS)?;
+                Ok(Self($Fixed::from_bits(raw as $Raw)))
             }
         }
 

@@ -23,28 +23,33 @@ fn every_fraction_prints_as_text_that_reads_back_and_has_no_spare_digit() {
 
 #[test]
 fn decimals_are_rounded_once() {
-    // Just over half a raw unit. Through `f64` it would become the tie, and round to 0.
-    assert_eq!("0.00000762939453125000000000001".parse(), Ok(Fx::EPSILON));
+    // Just under half a raw unit, which `f64` cannot tell from the tie below.
+    assert_eq!("0.00000762939453124999999999999".parse(), Ok(Fx::ZERO));
+    assert_eq!("-0.00000762939453125".parse(), Ok(-Fx::EPSILON));
+    for ten_millionths in 0..20_000 {
+        let nearest = Fx::from_ratio(ten_millionths, 10_000_000);
+        assert_eq!(format!("0.{ten_millionths:07}").parse(), Ok(nearest));
+    }
 }
 
 #[test]
 fn numbers_parse_as_people_type_them() {
-    for text in ["0.25", ".25", "+0.25", "25e-2", "2.5E-1", "0.0025e+2", "000.2500"] {
+    for text in ["0.25", ".25", "+0.25", "25e-2", "2.5E-1", "0.0025e+2", "000.2500", "2_500.e-4"] {
         assert_eq!(text.parse(), Ok(fx!(0.25)), "{text}");
     }
     assert_eq!("-32768".parse(), Ok(Fx::MIN));
-    for text in ["-0", "0e999999999", "1e-999999999"] {
+    for text in ["-0", "0e999999999", "1e-99999999999999999999"] {
         assert_eq!(text.parse(), Ok(Fx::ZERO), "{text}");
     }
 }
 
 #[test]
 fn bad_numbers_get_an_error_that_names_the_cause() {
-    for text in ["32768", "-32768.1", "1e5", "1e999999999"] {
+    for text in ["32768", "-32768.1", "1e5", "1e99999999999999999999", "32767.999999"] {
         let out_of_range = ParseNumberError::OutOfRange { limit: 32_768 };
         assert_eq!(text.parse::<Fx>(), Err(out_of_range), "{text}");
     }
-    for text in ["", "-", ".", "1,5", "1.2.3", "1e", "NaN", "inf", "1 m", "1e99999999999999999999"]
+    for text in ["", "-", ".", "1,5", "1.2.3", "1e", "NaN", "inf", "1 m", "e5", "--1", "1e+", "_1"]
     {
         assert_eq!(text.parse::<Fx>(), Err(ParseNumberError::Malformed), "{text}");
     }
@@ -60,6 +65,21 @@ fn readable_formats_hold_decimals_and_binary_ones_raw_integers() {
 
 proptest! {
     #![proptest_config(seeded())]
+
+    #[test]
+    fn any_decimal_parses_to_the_nearest_value(digits in any_raw(), places in 0..24_u32) {
+        let (text, scale) = (format!("{digits}e-{places}"), 10_i128.pow(places));
+        let parsed = [
+            (text.parse().map(|value: Fx| i128::from(value.raw())), 16, 1 << 15),
+            (text.parse().map(|value: Wide| i128::from(value.raw())), 32, 1 << 31),
+        ];
+        for (raw, bits, limit) in parsed {
+            match raw {
+                Ok(raw) => prop_assert!(2 * (raw * scale - (i128::from(digits) << bits)).abs() <= scale),
+                Err(_) => prop_assert!(i128::from(digits).abs() / scale >= limit - 1),
+            }
+        }
+    }
 
     #[test]
     fn every_value_survives_text_and_bytes(
