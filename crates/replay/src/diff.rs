@@ -3,9 +3,8 @@
 use serde::Serialize;
 
 use crate::difference::describe;
-use crate::playback::Budget;
 use crate::{
-    Action, Check, Command, Difference, Limits, Player, RecordedTick, Rejection, Replay,
+    Action, Budget, Check, Command, Difference, Limits, Player, RecordedTick, Rejection, Replay,
     Simulation, Stamp, Ticks, first_difference,
 };
 
@@ -168,7 +167,7 @@ impl<'a, S: Simulation> Run<'a, S> {
         let (summary, start) = (replay.summary(), replay.start::<S>()?);
         let mut run = Self {
             ticks: replay.ticks()?,
-            budget: Budget::new(replay, &start, limits)?,
+            budget: Budget::for_replay(replay, &start, limits)?,
             is_current: summary.stamp == Stamp::of::<S>(),
             state: Some(start),
             is_stored: false,
@@ -186,7 +185,7 @@ impl<'a, S: Simulation> Run<'a, S> {
             .state
             .as_mut()
             .filter(|_| self.is_current)
-            .map(|state| self.budget.play(state, &recorded))
+            .map(|state| self.budget.play(state, &recorded.commands))
         {
             Some(Ok(())) => {}
             // The inputs and checksums can still be compared.

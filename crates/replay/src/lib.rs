@@ -28,7 +28,7 @@ pub use file::{
     Check, FORMAT_VERSION, FileKind, Mark, Origin, RecordedTick, Recovered, Replay, Snapshot,
     Stamp, Summary, Ticks, recover,
 };
-pub use limits::{Limits, Resource};
+pub use limits::{Budget, Limits, Resource};
 pub use migrate::{MigrateError, migrate};
 pub use playback::Playback;
 pub use recorder::Recorder;

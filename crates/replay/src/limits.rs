@@ -6,7 +6,7 @@ use std::io::Read;
 
 use serde::Serialize;
 
-use crate::Rejection;
+use crate::{Command, Rejection, Replay, Simulation};
 
 /// The most that one replay may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +51,53 @@ impl Limits {
         file.take(self.file_bytes.saturating_add(1)).read_to_end(&mut bytes)?;
         Resource::FileBytes.allow(bytes.len() as u64, self.file_bytes)?;
         Ok(bytes)
+    }
+}
+
+/// Counts what a match costs against its limits.
+#[derive(Clone, Debug)]
+pub struct Budget {
+    limits: Limits,
+    ticks: u64,
+    work: u64,
+}
+
+impl Budget {
+    /// Opens the account of a match that begins at `start`.
+    pub fn new(start: &impl Simulation, limits: Limits) -> Result<Self, Rejection> {
+        Resource::Bodies.allow(start.body_count(), limits.bodies)?;
+        Ok(Self { limits, ticks: 0, work: 0 })
+    }
+
+    /// Refuses at once a replay that is too long.
+    pub(crate) fn for_replay(
+        replay: &Replay<'_>,
+        start: &impl Simulation,
+        limits: Limits,
+    ) -> Result<Self, Rejection> {
+        Resource::Ticks.allow(replay.summary().ticks(), limits.ticks)?;
+        Self::new(start, limits)
+    }
+
+    /// [Plays](Simulation::play) one tick, and charges for it.
+    pub fn play<S: Simulation>(
+        &mut self,
+        state: &mut S,
+        commands: &[Command<S::Input>],
+    ) -> Result<(), Rejection> {
+        self.ticks += 1;
+        Resource::Ticks.allow(self.ticks, self.limits.ticks)?;
+        state.play(commands)?;
+        let work = state.work();
+        self.work = self.work.saturating_add(work);
+        Resource::Bodies.allow(state.body_count(), self.limits.bodies)?;
+        Resource::TickWork.allow(work, self.limits.tick_work)?;
+        Resource::Work.allow(self.work, self.limits.work)
+    }
+
+    /// The work of the ticks played so far.
+    pub fn work(&self) -> u64 {
+        self.work
     }
 }
 

@@ -3,9 +3,9 @@
 use std::io::Write;
 
 use crate::file::End;
-use crate::playback::Budget;
 use crate::{
-    FileError, FileKind, Limits, RecordError, Recorder, Rejection, Replay, Simulation, Snapshot,
+    Budget, FileError, FileKind, Limits, RecordError, Recorder, Rejection, Replay, Simulation,
+    Snapshot,
 };
 
 /// Why a file could not be migrated.
@@ -36,14 +36,14 @@ pub fn migrate<S: Simulation, W: Write>(
     }
     let replay = Replay::open(old)?;
     let mut state: S = replay.start()?;
-    let mut budget = Budget::new(&replay, &state, limits)?;
+    let mut budget = Budget::for_replay(&replay, &state, limits)?;
     let mut recorder = match replay.level::<S>()? {
         Some(level) => Recorder::new(out, &level, replay.summary().seed, &state)?,
         None => Recorder::from_state(out, &state)?,
     };
     for recorded in replay.ticks::<S>()? {
         let recorded = recorded?;
-        budget.play(&mut state, &recorded)?;
+        budget.play(&mut state, &recorded.commands)?;
         // Every tick is a multiple of 1, and none of 0.
         recorder = recorder.keyframe_every(u64::from(recorded.keyframe.is_some()));
         recorder.record(&recorded.commands, &state)?;

@@ -1,7 +1,7 @@
 //! Simulates a replay again, tick by tick.
 
 use crate::{
-    Check, Checksum, Limits, Mark, RecordedTick, Rejection, Replay, Resource, Simulation, Stamp,
+    Budget, Check, Checksum, Limits, Mark, RecordedTick, Rejection, Replay, Simulation, Stamp,
     Ticks,
 };
 
@@ -32,7 +32,7 @@ impl<'a, S: Simulation> Playback<'a, S> {
                 if Mark::of(&state) != mark {
                     return Err(Rejection::Diverged { tick: mark.tick, keyframe: true });
                 }
-                Self { budget: Budget::new(replay, &state, limits)?, state, ticks }
+                Self { budget: Budget::for_replay(replay, &state, limits)?, state, ticks }
             }
             None => Self::new(replay, limits)?,
         };
@@ -45,7 +45,7 @@ impl<'a, S: Simulation> Playback<'a, S> {
         state: S,
         limits: Limits,
     ) -> Result<Self, Rejection> {
-        let budget = Budget::new(replay, &state, limits)?;
+        let budget = Budget::for_replay(replay, &state, limits)?;
         let claimed = replay.summary();
         if Mark::of(&state) != claimed.start || state.tick_rate() != claimed.tick_rate {
             return Err(Rejection::Diverged { tick: state.tick(), keyframe: false });
@@ -56,7 +56,7 @@ impl<'a, S: Simulation> Playback<'a, S> {
     /// Plays one tick and returns its record, or `None` at the end.
     pub fn step(&mut self) -> Result<Option<RecordedTick<'a, S::Input>>, Rejection> {
         let Some(recorded) = self.ticks.next().transpose()? else { return Ok(None) };
-        self.budget.play(&mut self.state, &recorded)?;
+        self.budget.play(&mut self.state, &recorded.commands)?;
         let tick = self.state.tick();
         if !recorded.check.agrees_with(Check::Whole(Checksum(self.state.checksum()))) {
             return Err(Rejection::Diverged { tick, keyframe: false });
@@ -79,7 +79,7 @@ impl<'a, S: Simulation> Playback<'a, S> {
 
     /// The work of the ticks played so far.
     pub fn work(&self) -> u64 {
-        self.budget.work
+        self.budget.work()
     }
 }
 
@@ -90,35 +90,4 @@ pub(crate) fn expect_current<S: Simulation>(stamp: &Stamp) -> Result<(), Rejecti
         return Err(Rejection::OtherRevision { expected, found: stamp.clone() });
     }
     Ok(())
-}
-
-/// Counts what a replay costs against its limits.
-pub(crate) struct Budget {
-    limits: Limits,
-    work: u64,
-}
-
-impl Budget {
-    pub fn new(
-        replay: &Replay<'_>,
-        start: &impl Simulation,
-        limits: Limits,
-    ) -> Result<Self, Rejection> {
-        Resource::Ticks.allow(replay.summary().ticks(), limits.ticks)?;
-        Resource::Bodies.allow(start.body_count(), limits.bodies)?;
-        Ok(Self { limits, work: 0 })
-    }
-
-    pub fn play<S: Simulation>(
-        &mut self,
-        state: &mut S,
-        recorded: &RecordedTick<'_, S::Input>,
-    ) -> Result<(), Rejection> {
-        state.play(&recorded.commands)?;
-        let work = state.work();
-        self.work = self.work.saturating_add(work);
-        Resource::Bodies.allow(state.body_count(), self.limits.bodies)?;
-        Resource::TickWork.allow(work, self.limits.tick_work)?;
-        Resource::Work.allow(self.work, self.limits.work)
-    }
 }

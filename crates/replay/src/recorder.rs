@@ -79,6 +79,11 @@ impl<S: Simulation, W: Write> Recorder<S, W> {
         Ok(())
     }
 
+    /// The size of the file so far, without the ticks that wait for their chunk.
+    pub fn bytes_written(&self) -> u64 {
+        self.chunks.written
+    }
+
     /// Ends the file, and returns the writer.
     pub fn finish(self) -> Result<W, RecordError> {
         self.end(End { recovered: false })

@@ -122,6 +122,13 @@ pub trait Simulation: Clone + Send + 'static {
     /// What happened in the last tick.
     fn events(&self) -> &[Self::Event];
 
+    /// Whether a player would take two events, a few ticks apart at most, for the same one. After
+    /// a rollback, a client announces only events that are new by this test. Override it if events
+    /// carry details that a rollback may shift, such as a tick or a strength.
+    fn same_event(a: &Self::Event, b: &Self::Event) -> bool {
+        a == b
+    }
+
     /// The result if the match were to end now.
     fn outcome(&self) -> Self::Outcome;
 

@@ -39,6 +39,7 @@ fn seal(before: &Seal, head: &Head, payload: &[u8]) -> Seal {
 
 pub(crate) struct ChunkWriter<W> {
     pub out: W,
+    pub written: u64,
     seal: Seal,
 }
 
@@ -46,14 +47,14 @@ impl<W: Write> ChunkWriter<W> {
     /// Writes the magic bytes and the stamp.
     pub fn begin<S: Simulation>(mut out: W, kind: FileKind) -> Result<Self, RecordError> {
         out.write_all(&kind.magic())?;
-        let mut writer = Self { out, seal: kind.magic() };
+        let mut writer = Self { out, written: kind.magic().len() as u64, seal: kind.magic() };
         writer.write_value(Tag::STAMP, &Stamp::of::<S>())?;
         Ok(writer)
     }
 
     /// Goes on from where `reader` stands, with `out` holding all that it has read.
     pub fn after(reader: &ChunkReader<'_>, out: W) -> Self {
-        Self { out, seal: reader.seal }
+        Self { out, written: reader.offset, seal: reader.seal }
     }
 
     pub fn write_value(&mut self, tag: Tag, value: &impl Serialize) -> Result<(), RecordError> {
@@ -66,7 +67,9 @@ impl<W: Write> ChunkWriter<W> {
             .map_err(|_| io::Error::from(io::ErrorKind::FileTooLarge))?;
         let head = head(tag, length);
         self.seal = seal(&self.seal, &head, payload);
-        self.out.write_all(&[&head[..], payload, &self.seal].concat())?;
+        let chunk = [&head[..], payload, &self.seal].concat();
+        self.out.write_all(&chunk)?;
+        self.written += chunk.len() as u64;
         Ok(self.out.flush()?)
     }
 }
