@@ -1,0 +1,88 @@
+//! Keeps the work bounded when very many shapes overlap, and holds the brute-force search.
+//!
+//! Of two moving shapes, the pair belongs to the one with the smaller swept box, or else the higher
+//! key. A shape with more than [`CROWD`] such candidates drops them all for this tick.
+
+use super::tree::Bounds;
+use super::{Candidate, Layer, Search, Site};
+use crate::Space;
+use crate::lanes::with_lanes;
+use crate::limits::CROWD;
+use crate::store::NONE;
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+impl Space {
+    /// Applies the rule to the candidates from the near list.
+    pub(super) fn thin_crowds(&self, Search { candidates, counts, .. }: &mut Search) {
+        if candidates.len() <= CROWD {
+            return;
+        }
+        counts.resize(self.broad_phase.moving.proxies.slots(), 0);
+        let owner = |&Candidate { sites: [a, b], .. }: &Candidate| {
+            (!b.is_fixed()).then(|| if self.owns(a, b) { a } else { b }.index() as usize)
+        };
+        // Counting both ends is quicker, and nearly always shows that no shape is crowded.
+        let ends = || {
+            candidates.iter().filter(|pair| !pair.sites[1].is_fixed()).flat_map(|pair| pair.sites)
+        };
+        ends().for_each(|site| counts[site.index() as usize] += 1);
+        let most = ends().map(|site| core::mem::take(&mut counts[site.index() as usize])).max();
+        if most > Some(CROWD as u32) {
+            candidates.iter().filter_map(owner).for_each(|index| counts[index] += 1);
+            candidates
+                .retain(|pair| owner(pair).is_none_or(|index| counts[index] as usize <= CROWD));
+            counts.fill(0);
+        }
+    }
+
+    /// Finds the candidates with no near list, stopping as soon as a shape proves to be crowded.
+    pub(super) fn search_directly(&self, candidates: &mut Vec<Candidate>) {
+        let broad = &self.broad_phase;
+        for site in broad.moving.live().map(Site::moving) {
+            let mut consider = |other: Site| {
+                let owned = other.is_fixed() || self.owns(site, other);
+                if owned && broad[site].swept.overlaps(broad[other].swept) {
+                    candidates.extend(
+                        self.new_pairing([site, other])
+                            .map(|sites| Candidate { sites, place: NONE }),
+                    );
+                }
+                candidates.len()
+            };
+            let start = consider(site);
+            let mut end = start;
+            self.walk(&broad.moving, site, &mut |index| {
+                end = consider(Site::moving(index));
+                end - start > CROWD
+            });
+            self.walk(&broad.fixed, site, &mut |index| {
+                consider(Site::fixed(index));
+                false
+            });
+            if end - start > CROWD {
+                candidates.drain(start..end);
+            }
+        }
+    }
+
+    /// Visits the proxies of `layer` that may be near `site`, until `visit` says that is enough.
+    fn walk(&self, layer: &Layer, site: Site, visit: &mut dyn FnMut(u32) -> bool) {
+        if self.brute_force {
+            layer.live().any(visit);
+            return;
+        }
+        with_lanes!(self.backend, lanes => layer.tree.search(lanes, self.broad_phase[site].swept, |index| {
+            if visit(index) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        }));
+    }
+
+    /// Whether the pair of two moving shapes belongs to `a`.
+    fn owns(&self, a: Site, b: Site) -> bool {
+        let size = |site: Site| Bounds::from(self.broad_phase[site].swept).size();
+        size(a)
+            .cmp(&size(b))
+            .then_with(|| self.shape_at(b).rank.cmp(&self.shape_at(a).rank))
+            .is_lt()
+    }
+}

@@ -1,0 +1,191 @@
+//! Keeps the near list true, and picks this tick's candidates from it.
+
+use super::tree::Entry;
+use super::{Moved, Site};
+use crate::Space;
+use crate::lanes::{Lanes, with_lanes};
+use crate::store::NONE;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::ops::ControlFlow;
+
+/// With more near pairs than this for each shape, the list is given up for a while.
+const NEAR_PAIRS_PER_SHAPE: usize = 64;
+const CROWDED_TICKS: u8 = 32;
+
+/// A pair without a contact whose swept boxes overlap.
+#[derive(Clone, Copy)]
+pub(crate) struct Candidate {
+    pub sites: [Site; 2],
+    /// Its place in the near list, or `NONE`.
+    pub place: u32,
+}
+
+/// The buffers of the search for pairs.
+#[derive(Default)]
+pub(crate) struct Search {
+    pub candidates: Vec<Candidate>,
+    found: Vec<[Site; 2]>,
+    entries: Vec<Entry>,
+    pub(super) counts: Vec<u32>,
+}
+
+impl Space {
+    /// Finds this tick's candidates, in an order that must reach no result.
+    pub(crate) fn find_pairs(&mut self, search: &mut Search) {
+        let broad = &mut self.broad_phase;
+        if broad.moving.tree.needs_build() {
+            broad.moving.tree.build(&mut search.entries);
+        }
+        if broad.fixed.tree.needs_build() {
+            Arc::make_mut(&mut broad.fixed).tree.build(&mut search.entries);
+        }
+        self.review_near_list();
+        search.candidates.clear();
+        search.found.clear();
+        if self.broad_phase.crowded_for == 0 && self.discover(&mut search.found).is_continue() {
+            self.scan_near_list(search);
+            self.thin_crowds(search);
+        } else {
+            self.broad_phase.near.clear();
+            self.broad_phase.crowded_for = if self.broad_phase.crowded_for == 0 {
+                CROWDED_TICKS
+            } else {
+                self.broad_phase.crowded_for
+            };
+            self.search_directly(&mut search.candidates);
+        }
+        let broad = &mut self.broad_phase;
+        for Moved { index, .. } in broad.moved.drain(..) {
+            let proxy = &mut broad.moving.proxies[index];
+            (proxy.moved, proxy.fresh) = (NONE, proxy.shape == NONE);
+        }
+    }
+
+    /// The two shapes in the order that a contact has them, if they may touch.
+    #[inline]
+    pub(crate) fn pairing(&self, [a, b]: [Site; 2]) -> Option<[Site; 2]> {
+        let (mover_a, mover_b) = (self.broad_phase[a].mover, self.broad_phase[b].mover);
+        let (shape_a, shape_b) = (self.shape_at(a), self.shape_at(b));
+        if mover_a == mover_b || !shape_a.def.filter.accepts(shape_b.def.filter) {
+            return None;
+        }
+        let (mover_a, mover_b) = (&self.movers[mover_a], &self.movers[mover_b]);
+        if (mover_a.jointed || mover_b.jointed)
+            && self.joint_forbids(shape_a.body.0.slot, shape_b.body.0.slot)
+        {
+            return None;
+        }
+        Some(if (mover_a.kind, shape_a.rank) < (mover_b.kind, shape_b.rank) {
+            [a, b]
+        } else {
+            [b, a]
+        })
+    }
+
+    /// The same, if either is awake and they have no contact yet.
+    #[inline]
+    pub(super) fn new_pairing(&self, sites: [Site; 2]) -> Option<[Site; 2]> {
+        let awake = sites.iter().any(|&site| self.broad_phase[site].awake);
+        (awake && self.contact_between(sites).is_none()).then(|| self.pairing(sites))?
+    }
+
+    /// Marks the shapes whose listed pairs can no longer be trusted.
+    fn review_near_list(&mut self) {
+        let broad = &mut self.broad_phase;
+        if core::mem::take(&mut broad.fixed_changed) {
+            // These were not where the static shape looked for its neighbours.
+            for place in 0..broad.moved.len() {
+                broad.refresh(Site::moving(broad.moved[place].index));
+            }
+        }
+        if self.brute_force {
+            broad.crowded_for = 2;
+        }
+        if broad.crowded_for == 1 {
+            (0..broad.moving.proxies.slots() as u32)
+                .for_each(|index| broad.refresh(Site::moving(index)));
+        }
+        broad.crowded_for = broad.crowded_for.saturating_sub(1);
+    }
+
+    /// Finds the pairs that have become near. Breaks if there are too many to list.
+    fn discover(&mut self, found: &mut Vec<[Site; 2]>) -> ControlFlow<()> {
+        let broad = &self.broad_phase;
+        let most =
+            NEAR_PAIRS_PER_SHAPE * (broad.moving.proxies.len() + broad.fixed.proxies.len() + 64);
+        let mut wear = 0;
+        with_lanes!(self.backend, lanes => {
+            for (place, &moved) in broad.moved.iter().enumerate() {
+                let proxy = &broad.moving.proxies[moved.index];
+                if proxy.moved == place as u32 && proxy.shape != NONE {
+                    wear += self.discover_around(lanes, moved, found);
+                }
+                if broad.near.len() + found.len() > most {
+                    return ControlFlow::Break(());
+                }
+            }
+            ControlFlow::Continue(())
+        })?;
+        self.broad_phase.moving.tree.wear += wear;
+        ControlFlow::Continue(())
+    }
+
+    #[inline(always)]
+    fn discover_around<L: Lanes>(
+        &self,
+        lanes: L,
+        moved: Moved,
+        found: &mut Vec<[Site; 2]>,
+    ) -> usize {
+        let (broad, site) = (&self.broad_phase, Site::moving(moved.index));
+        let proxy = &broad[site];
+        broad.fixed.tree.search(lanes, proxy.roomy, |index| {
+            if !moved.listed.overlaps(broad.fixed.proxies[index].roomy) {
+                self.list(site, Site::fixed(index), found);
+            }
+            ControlFlow::Continue(())
+        });
+        broad.moving.tree.search(lanes, proxy.roomy, |index| {
+            let other = &broad.moving.proxies[index];
+            // Of two that have both moved, the earlier in the list reports the pair.
+            let listed =
+                broad.moved.get(other.moved as usize).map_or(&other.roomy, |moved| &moved.listed);
+            if (other.moved > proxy.moved) & !moved.listed.overlaps(*listed) {
+                self.list(site, Site::moving(index), found);
+            }
+            ControlFlow::Continue(())
+        })
+    }
+
+    #[inline(never)]
+    fn list(&self, a: Site, b: Site, found: &mut Vec<[Site; 2]>) {
+        found.extend(self.new_pairing([a, b]));
+    }
+
+    /// Drops the pairs that are no longer near, adds those just found, and picks the candidates.
+    fn scan_near_list(&mut self, search: &mut Search) {
+        let mut near = core::mem::take(&mut self.broad_phase.near);
+        let (broad, old) = (&self.broad_phase, near.len());
+        near.extend_from_slice(&search.found);
+        // Every pair is written, and the counts say which stay: a branch would be mispredicted.
+        search.candidates.resize(near.len(), Candidate { sites: [Site::NONE; 2], place: NONE });
+        let (mut kept, mut picked) = (0, 0);
+        for place in 0..near.len() {
+            let sites = near[place];
+            if sites[0] == Site::NONE {
+                continue;
+            }
+            let (a, b) = (&broad.moving.proxies[sites[0].index()], &broad[sites[1]]);
+            let stays = (place >= old)
+                | !(a.fresh | b.fresh) & (a.awake | b.awake) & a.roomy.overlaps(b.roomy);
+            near[kept] = sites;
+            search.candidates[picked] = Candidate { sites, place: kept as u32 };
+            kept += usize::from(stays);
+            picked += usize::from(stays & a.swept.overlaps(b.swept));
+        }
+        near.truncate(kept);
+        search.candidates.truncate(picked);
+        self.broad_phase.near = near;
+    }
+}

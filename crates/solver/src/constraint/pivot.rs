@@ -1,0 +1,25 @@
+//! The pivot joint: a hinge.
+
+use super::{Ends, Law, Rows};
+use fixmunk_math::Vec2;
+use serde::{Deserialize, Serialize};
+
+/// Holds two anchors together and lets the bodies turn about them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pivot {
+    /// The anchor on body `a`.
+    pub anchor_a: Vec2,
+    /// The anchor on body `b`.
+    pub anchor_b: Vec2,
+}
+
+impl Law for Pivot {
+    fn anchors(&self) -> [Vec2; 2] {
+        [self.anchor_a, self.anchor_b]
+    }
+
+    /// C = pB − pA.
+    fn rows(&self, ends: &Ends, rows: &mut Rows) {
+        rows.push_point(ends);
+    }
+}

@@ -1,0 +1,32 @@
+//! The weld joint.
+
+use super::{Axis, Ends, Goal, Law, Rows, radians};
+use fixmunk_math::{Angle, Vec2};
+use serde::{Deserialize, Serialize};
+
+/// Holds two anchors together, and the two bodies at a fixed angle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Weld {
+    /// The anchor on body `a`.
+    pub anchor_a: Vec2,
+    /// The anchor on body `b`.
+    pub anchor_b: Vec2,
+    /// The angle of `b` less that of `a`. By default, what it is when the joint is added.
+    pub angle: Option<Angle>,
+}
+
+impl Law for Weld {
+    fn anchors(&self) -> [Vec2; 2] {
+        [self.anchor_a, self.anchor_b]
+    }
+
+    fn resolve(&mut self, ends: &Ends) {
+        self.angle.get_or_insert(ends.angle());
+    }
+
+    /// C = (pB − pA, θB − θA − angle).
+    fn rows(&self, ends: &Ends, rows: &mut Rows) {
+        rows.push_point(ends);
+        rows.push(Axis::TURN, Goal::Locked(radians(ends.angle() - self.angle.unwrap_or_default())));
+    }
+}

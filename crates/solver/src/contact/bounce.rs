@@ -1,0 +1,302 @@
+//! Elastic impacts, resolved at their moment within the substep, before the other constraints.
+//!
+//! Impacts go in rounds. A round takes every elastic contact that would close in this substep and
+//! solves them together, so a table that lands on two legs does not spin. The next round takes the
+//! impacts that those have caused, so Newton's cradle passes its momentum down the line.
+//!
+//! An impact that no later one disturbs is *held* through the substep. A ball therefore bounces off
+//! a crate on the floor, or a paddle on a hinge, as off something supported.
+
+use super::MAX_IMPULSE;
+use super::batch::{Batch, Batches};
+use super::kernel::{Impulses, Pair, Pass};
+use crate::Space;
+use crate::lanes::{BATCH, Column, Int, Lanes, Quad, Scalar, Window};
+use crate::long::{self, limit, raw};
+use crate::solve::Bodies;
+use crate::store::NONE;
+use alloc::vec::Vec;
+
+/// The most rounds in a substep, and the most sweeps over the impacts of one round.
+const ROUNDS: u32 = 32;
+const SWEEPS: usize = 8;
+/// An impact bounces only if it is faster than this many substeps of its contact's load, or of
+/// the acceleration into it. Anything slower is a resting contact, settling.
+const SUBSTEPS_OF_LOAD: i32 = 8;
+/// The whole of a substep.
+const WHOLE: i64 = 1 << 16;
+
+struct Impact {
+    /// A batch's index times eight, plus a lane.
+    lane: u32,
+    round: u32,
+    /// Each point's target speed, negated.
+    bias: [i32; 2],
+    impulses: [i32; 3],
+}
+
+/// A dynamic body that has had an impact in this substep.
+struct Struck {
+    row: u32,
+    before: Quad,
+    /// The share of the substep that passes before its first impact.
+    time: i64,
+    /// The first and the last round in which it had one.
+    rounds: [u32; 2],
+}
+
+/// The impacts of one substep.
+#[derive(Default)]
+pub(crate) struct Bounces {
+    /// For each body's row, the first of its elastic contacts: a lane times two, plus the side.
+    first: Vec<u32>,
+    next: Vec<u32>,
+    /// For each body's row, its place in `struck`.
+    places: Vec<u32>,
+    struck: Vec<Struck>,
+    impacts: Vec<Impact>,
+    suspects: Vec<u32>,
+    any_elastic: bool,
+}
+
+/// Picks out the contacts that may be about to bounce.
+struct Detect<'a> {
+    velocities: &'a [Quad],
+    speeds: [i32; 2],
+    suspects: &'a mut Vec<u32>,
+}
+
+/// The least speed at which a contact bounces, given its load.
+#[inline(always)]
+fn threshold<L: Lanes>(at: Window<L>, load: Int<L>, [least, most]: [i32; 2]) -> Int<L> {
+    (load * at.constant(SUBSTEPS_OF_LOAD << 8)).round_within(8, most).max(at.constant(least))
+}
+
+impl Pass for Detect<'_> {
+    #[inline(always)]
+    fn run<L: Lanes, const TWO: bool>(&mut self, at: Window<L>, batch: &mut Batch) {
+        if !batch.elastic {
+            return;
+        }
+        let speeds = Pair::read(at, batch, self.velocities).normal_speeds::<TWO>(at, &batch.rows);
+        let ([first, second, _], gaps) =
+            (batch.rows.impulses::<L, TWO>(at), batch.rows.gaps::<L, TWO>(at));
+        let slowest = threshold(at, first + second, self.speeds);
+        let mut spare = Column::default();
+        at.set(
+            &mut spare,
+            (speeds[0] + gaps[0].max(slowest)).min(speeds[1] + gaps[1].max(slowest)),
+        );
+        if spare.iter().fold(0, |any, spare| any | spare) < 0 {
+            let lanes = (0..BATCH).filter(|&lane| spare[lane] < 0);
+            self.suspects.extend(lanes.map(|lane| batch.first_lane + lane as u32));
+        }
+    }
+}
+
+impl Bounces {
+    /// Links each body to its elastic contacts.
+    pub fn prepare(&mut self, batches: &Batches, bodies: &Bodies) {
+        let batches = &batches.batches[..batches.len];
+        self.any_elastic = batches.iter().any(|batch| batch.elastic);
+        if !self.any_elastic {
+            return;
+        }
+        self.first.clear();
+        self.first.resize(bodies.len(), NONE);
+        self.places.resize(bodies.len(), NONE);
+        self.next.resize(2 * BATCH * batches.len(), NONE);
+        for batch in batches.iter().filter(|batch| batch.elastic) {
+            for (side, rows) in batch.bodies.iter().enumerate() {
+                for (lane, &row) in rows.iter().enumerate().take(batch.len) {
+                    let link = 2 * (batch.first_lane as usize + lane) + side;
+                    self.next[link] =
+                        core::mem::replace(&mut self.first[row as usize], link as u32);
+                }
+            }
+        }
+    }
+
+    /// Resolves the impacts of this substep. The velocities include its gravity and no warm start.
+    pub fn resolve(&mut self, space: &Space, batches: &mut Batches, bodies: &mut Bodies) {
+        if !self.any_elastic {
+            return;
+        }
+        let speeds = space.units.bounce_speeds;
+        batches.sweep(
+            space.backend,
+            Detect { velocities: &bodies.velocity, speeds, suspects: &mut self.suspects },
+        );
+        for round in 0..ROUNDS {
+            if self.suspects.is_empty() {
+                break;
+            }
+            self.suspects.sort_unstable();
+            self.suspects.dedup();
+            let start = self.impacts.len();
+            while let Some(lane) = self.suspects.pop() {
+                self.examine(space, batches, bodies, lane, round);
+            }
+            for _ in 0..SWEEPS {
+                let impacts = self.impacts[start..].iter_mut();
+                if !impacts.fold(false, |changed, impact| {
+                    impact.solve(batches, &mut bodies.velocity) | changed
+                }) {
+                    break;
+                }
+            }
+            self.suspect_neighbours(round);
+        }
+        self.suspects.clear();
+        self.keep_undisturbed(batches);
+    }
+
+    /// Holds the undisturbed impacts to their targets. They take no part in the warm start.
+    pub fn hold(&mut self, batches: &Batches, bodies: &mut Bodies) {
+        for impact in &mut self.impacts {
+            let (batch, lane) = batches.lane(impact.lane);
+            let rows = [0, 1].map(|side| batch.bodies[side][lane] as usize);
+            bodies.outside_warm_start(rows, |velocities| _ = impact.solve(batches, velocities));
+        }
+    }
+
+    /// Makes each struck body travel at its old velocity until its impact.
+    pub fn delay(&self, bodies: &mut Bodies) {
+        for Struck { row, before, time, .. } in &self.struck {
+            for (moved, &before) in bodies.moved[*row as usize].iter_mut().zip(before).take(3) {
+                *moved += long::round((i64::from(before) - i64::from(*moved)) * time, 16) as i32;
+            }
+        }
+    }
+
+    /// Ends the substep.
+    pub fn finish(&mut self, batches: &mut Batches) {
+        self.impacts.drain(..).for_each(|impact| impact.report(batches));
+        self.struck.drain(..).for_each(|struck| self.places[struck.row as usize] = NONE);
+    }
+
+    /// Records an impact if the contact in `lane` is about to have one.
+    fn examine(
+        &mut self,
+        space: &Space,
+        batches: &Batches,
+        bodies: &Bodies,
+        lane: u32,
+        round: u32,
+    ) {
+        let (batch, index) = batches.lane(lane);
+        let (contact, at) = (&space.contacts[batch.contacts[index]], Window::lane(index));
+        let speeds = |quads: &[Quad]| match contact.two_points {
+            true => {
+                Pair::read(at, batch, quads).normal_speeds::<true>(at, &batch.rows).map(Int::get)
+            }
+            false => {
+                Pair::read(at, batch, quads).normal_speeds::<false>(at, &batch.rows).map(Int::get)
+            }
+        };
+        let (elasticity, speeds, pushes) =
+            (raw(contact.material.elasticity), speeds(&bodies.velocity), speeds(&bodies.push));
+        let points =
+            &[&batch.rows.first, &batch.rows.second][..1 + usize::from(contact.two_points)];
+        let load: i32 = points.iter().map(|point| point.row.impulse[index]).sum();
+        let (mut bias, mut earliest) = ([0; 2], None::<i64>);
+        for (place, point) in points.iter().enumerate() {
+            let (gap, approach, push) = (point.gap[index].max(0), -speeds[place], -pushes[place]);
+            let slowest =
+                threshold(at, at.constant(load.max(push)), space.units.bounce_speeds).get();
+            bias[place] = gap;
+            if approach > gap.max(slowest) && elasticity > 0 {
+                // A substep's velocity is that of its middle. Reflect the one at the impact itself.
+                let time = i64::from(gap) * WHOLE / i64::from(approach);
+                let late = long::round(i64::from(push) * (time - WHOLE / 2), 16);
+                let rebound = long::round((i64::from(approach) + late) * elasticity, 16) + late;
+                bias[place] = -limit(rebound.max(0), MAX_IMPULSE / 2);
+                earliest = Some(earliest.map_or(time, |earliest| earliest.min(time)));
+            }
+        }
+        let Some(time) = earliest else { return };
+        self.impacts.push(Impact { lane, round, bias, impulses: [0; 3] });
+        let dynamic = (0..2).filter(|&side| space.movers[contact.movers[side]].is_dynamic());
+        self.strike(dynamic.map(|side| batch.bodies[side][index] as u32), time, round, bodies);
+    }
+
+    /// Notes an impact on some bodies. It comes no sooner than the earlier rounds that led to it.
+    fn strike(
+        &mut self,
+        rows: impl Iterator<Item = u32> + Clone,
+        time: i64,
+        round: u32,
+        bodies: &Bodies,
+    ) {
+        let known =
+            rows.clone().filter_map(|row| self.struck.get(self.places[row as usize] as usize));
+        let time = known
+            .filter(|struck| struck.rounds[0] < round)
+            .fold(time, |time, struck| time.max(struck.time));
+        for row in rows {
+            if let Some(struck) = self.struck.get_mut(self.places[row as usize] as usize) {
+                (struck.time, struck.rounds[1]) = (struck.time.min(time), round);
+            } else {
+                self.places[row as usize] = self.struck.len() as u32;
+                self.struck.push(Struck {
+                    row,
+                    before: bodies.velocity[row as usize],
+                    time,
+                    rounds: [round; 2],
+                });
+            }
+        }
+    }
+
+    fn suspect_neighbours(&mut self, round: u32) {
+        for struck in self.struck.iter().filter(|struck| struck.rounds[1] == round) {
+            let mut link = self.first[struck.row as usize];
+            while link != NONE {
+                self.suspects.push(link / 2);
+                link = self.next[link as usize];
+            }
+        }
+    }
+
+    fn keep_undisturbed(&mut self, batches: &mut Batches) {
+        self.impacts.retain(|impact| {
+            let (batch, lane) = batches.lane(impact.lane);
+            let struck = batch
+                .bodies
+                .iter()
+                .map(|rows| self.struck.get(self.places[rows[lane] as usize] as usize));
+            let undisturbed = struck.flatten().all(|struck| struck.rounds[1] == impact.round);
+            if !undisturbed {
+                impact.report(batches);
+            }
+            undisturbed
+        });
+    }
+}
+
+impl Impact {
+    fn impulses(&self, at: Window<Scalar>) -> Impulses<Scalar> {
+        self.impulses.map(|impulse| at.constant(impulse))
+    }
+
+    /// Solves it once more, and says whether that changed anything.
+    fn solve(&mut self, batches: &Batches, velocities: &mut [Quad]) -> bool {
+        let (batch, lane) = batches.lane(self.lane);
+        let at = Window::lane(lane);
+        let (mut pair, bias) =
+            (Pair::read(at, batch, velocities), self.bias.map(|bias| at.constant(bias)));
+        let impulses = match batch.two_points {
+            true => pair.solve::<true>(at, &batch.rows, self.impulses(at), bias),
+            false => pair.solve::<false>(at, &batch.rows, self.impulses(at), bias),
+        };
+        pair.write(at, batch, velocities);
+        let impulses = impulses.map(Int::get);
+        core::mem::replace(&mut self.impulses, impulses) != impulses
+    }
+
+    /// Adds its impulses to the contact's totals.
+    fn report(&self, batches: &mut Batches) {
+        let at = Window::lane(self.lane as usize);
+        batches.batches[self.lane as usize / BATCH].rows.add_to_total(at, self.impulses(at));
+    }
+}

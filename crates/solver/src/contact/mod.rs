@@ -1,0 +1,147 @@
+//! Contacts: the pairs of shapes that touch, from the tick they begin to the tick they part.
+
+mod admit;
+mod arbiter;
+mod batch;
+mod bounce;
+mod edit;
+mod graph;
+mod kernel;
+mod rows;
+mod seam;
+mod update;
+
+pub(crate) use admit::Arrival;
+pub use arbiter::{Arbiter, ContactPoint};
+pub(crate) use batch::Batches;
+pub(crate) use bounce::Bounces;
+pub(crate) use graph::Order;
+pub(crate) use rows::{Grip, MAX_ARM, MAX_IMPULSE};
+pub(crate) use update::Meeting;
+
+use crate::body::Stance;
+use crate::broad_phase::Site;
+use crate::checksum::word;
+use crate::long::{Length, raw};
+use crate::store::Digested;
+use fixmunk_math::{Digest, Fx, Rot, Vec2};
+use rows::Rows;
+use serde::{Deserialize, Serialize};
+
+/// Contacts of one colour share no dynamic body, so they can be solved side by side.
+pub(crate) const COLOURS: u8 = 32;
+/// The colour of a contact for which none was free. These are solved one by one, in key order.
+pub(crate) const OVERFLOW: u8 = COLOURS;
+
+/// What a contact does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Mode {
+    /// Holds its bodies apart.
+    Solid,
+    /// Only raises events: one shape is a sensor, or neither body is dynamic.
+    Passive,
+    /// A begin handler or a one-way shape has refused it, until it parts.
+    Ignored,
+}
+
+/// How far a contact's manifold can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Fit {
+    /// While its bodies stay near the stances that it was built from.
+    Lasting,
+    /// For this tick only.
+    Brief,
+    /// Not at all: a body has been changed since it was built.
+    Outdated,
+}
+
+/// The surface of a pair.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Material {
+    pub friction: Fx,
+    pub elasticity: Fx,
+    /// That of `b`, less that of `a`.
+    pub surface_velocity: Vec2,
+}
+
+/// How two bodies stood when their manifold was built: the offset from `a` to `b`, and both angles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Bearing([i32; 4]);
+
+impl Bearing {
+    #[inline(always)]
+    fn new(Stance(a): Stance, Stance(b): Stance) -> Self {
+        Self([b[0].wrapping_sub(a[0]), b[1].wrapping_sub(a[1]), a[2], b[2]])
+    }
+
+    /// About how far any point of one shape has moved against the other, since `earlier`.
+    #[inline(always)]
+    fn shift_since(self, earlier: Self, swing: [Fx; 2]) -> Length {
+        let change = |i: usize| i64::from(self.0[i].wrapping_sub(earlier.0[i])).abs();
+        change(0).max(change(1)) + ((change(2) * raw(swing[0]) + change(3) * raw(swing[1])) >> 16)
+    }
+}
+
+/// Two shapes that touch. Shape `a` always moves, and is dynamic if either is.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Contact {
+    pub movers: [u32; 2],
+    pub bearing: Bearing,
+    /// See [`Hull::swing`](crate::shape::Hull::swing).
+    swing: [Fx; 2],
+    /// The shift within which its manifold is kept. This is Box2D's contact recycling.
+    tolerance: Fx,
+    pub mode: Mode,
+    pub fit: Fit,
+    /// `OVERFLOW` unless it is solid.
+    pub colour: u8,
+    pub two_points: bool,
+    /// Whether it began in the last tick.
+    pub first: bool,
+    /// Whether its last pre-solve handler refused it.
+    pub skipped: bool,
+    /// Whether it is waiting to be checked for a seam.
+    suspect: bool,
+    pub material: Material,
+    pub rows: Rows<i32>,
+    /// From `a` to `b`.
+    pub normal: Rot,
+    pub sites: [Site; 2],
+    /// A digest of the keys of its shapes.
+    name: u64,
+    /// Its neighbours in each shape's list of contacts: a slot times two, plus the side.
+    previous: [u32; 2],
+    next: [u32; 2],
+}
+
+impl Contact {
+    /// Leaves it out of this tick. The kernel will not follow its gaps, so they last no longer.
+    pub fn skip(&mut self) {
+        (self.skipped, self.fit) = (true, Fit::Brief);
+        let Rows { first, second, tangent, total, .. } = &mut self.rows;
+        (first.row.impulse, second.row.impulse, tangent.impulse, *total) = (0, 0, 0, [0; 2]);
+    }
+}
+
+impl Digested for Contact {
+    #[inline]
+    fn digest(&self) -> u64 {
+        let Rows { tangent, first, second, .. } = &self.rows;
+        let pair = |[low, high]: [i32; 2]| word(low, high);
+        let flags = [
+            self.mode as u8,
+            self.fit as u8,
+            self.colour,
+            u8::from(self.two_points) | u8::from(self.skipped) << 1,
+        ];
+        let [x, y, angle_a, angle_b] = self.bearing.0;
+        let digest = Digest::new(0)
+            .pair(self.name, word(self.normal.cos_raw(), self.normal.sin_raw()))
+            .pair(word(x, y), word(angle_a, angle_b))
+            .pair(pair(tangent.arm), word(tangent.impulse, i32::from_le_bytes(flags)))
+            .pair(pair(first.row.arm), word(first.row.impulse, first.gap))
+            .pair(pair(second.row.arm), word(second.row.impulse, second.gap));
+        digest.finish()
+    }
+}

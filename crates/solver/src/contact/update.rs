@@ -1,0 +1,161 @@
+//! Brings each active contact up to date: keeps its manifold, builds a new one, or ends it.
+
+use super::{Arrival, Bearing, Contact, Fit, Grip, MAX_IMPULSE, Mode};
+use crate::Space;
+use crate::body::{GROUND, Mover};
+use crate::broad_phase::Site;
+use crate::long::{Length, Long, alignment, raw, round};
+use crate::narrow_phase::{Gap, Manifold, Path, Step, Time, first_impact};
+use crate::solve::Scratch;
+use crate::store::Cursor;
+use crate::units::Units;
+use fixmunk_math::Fx;
+
+/// The cosines, in Q2.30, past which a normal has turned enough to be checked for a seam, and
+/// enough to lose its impulses.
+const SAME_NORMAL: i64 = (1 << 30) - 16;
+const SIMILAR_NORMAL: i64 = 3 << 28;
+
+/// Where and when two shapes meet.
+#[derive(Clone, Copy)]
+pub(crate) struct Meeting {
+    pub time: Time,
+    /// As the shapes are placed at that time.
+    pub manifold: Manifold,
+}
+
+impl Space {
+    pub(crate) fn update_contacts(&mut self, scratch: &mut Scratch) {
+        let widest_gap = self.units.gap(self.units.part);
+        let mut active = Cursor::default();
+        while let Some(slot) = active.next(self.contacts.active()) {
+            let contact = &mut self.contacts[slot];
+            let [a, b] = contact.movers.map(|mover| &self.movers[mover]);
+            contact.first = false;
+            if contact.skipped {
+                scratch.skipped.push(slot);
+            }
+            if a.row == 0 && contact.mode == Mode::Solid && b.is_driving() {
+                scratch.to_wake.push(contact.movers[0]);
+            }
+            if !contact.still_fits(a, b, widest_gap, &self.units) {
+                self.rebuild_contact(slot, scratch);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn rebuild_contact(&mut self, slot: u32, scratch: &mut Scratch) {
+        let Contact { sites, normal, mode, .. } = self.contacts[slot];
+        let near = self.broad_phase[sites[0]].swept.overlaps(self.broad_phase[sites[1]].swept);
+        let Some(meeting) = (if near { self.meet(sites, self.units.part) } else { None }) else {
+            return scratch.parted.push(slot);
+        };
+        let turned =
+            alignment(normal, meeting.manifold.normal) < SAME_NORMAL || meeting.time > Time::START;
+        if mode == Mode::Solid && turned && self.may_be_at_seam(sites) {
+            self.contacts[slot].suspect = true;
+            scratch.arrivals.push(Arrival { slot: Some(slot), ..self.arrival(sites, meeting) });
+        } else {
+            self.fit_contact(slot, &meeting);
+        }
+    }
+
+    /// Where two shapes are within `tolerance` now, or else where their predicted steps meet.
+    #[inline(always)]
+    pub(super) fn meet(&self, [a, b]: [Site; 2], tolerance: Length) -> Option<Meeting> {
+        let (start_a, start_b, touch) = (self.placed(a), self.placed(b), self.units.touch);
+        let gap = Gap::between(&start_a, &start_b, touch / 2);
+        if gap.separation <= tolerance {
+            return Some(Meeting {
+                time: Time::START,
+                manifold: Manifold::new(&start_a, &start_b, &gap, touch),
+            });
+        }
+        Meeting::ahead(&self.path(a), &self.path(b), gap, touch)
+    }
+
+    /// Builds a contact's rows from a new manifold, and carries its impulses over.
+    #[inline(always)]
+    pub(super) fn fit_contact(&mut self, slot: u32, Meeting { time, manifold }: &Meeting) {
+        let (contact, units) = (&mut self.contacts[slot], &self.units);
+        let movers = contact.movers.map(|mover| &self.movers[mover]);
+        let (normal, swept) = (manifold.normal, *time > Time::START);
+        let steps =
+            movers.map(|mover| if swept { mover.step.until(*time) } else { Step::default() });
+        let mut grip = Grip {
+            normal,
+            two_points: manifold.second.is_some(),
+            arms: [[0; 2]; 3],
+            gaps: [0; 2],
+            impulses: [0; 3],
+        };
+        let reach = |side: usize, point: Long| match contact.movers[side] {
+            GROUND => Long::default(),
+            _ => point - movers[side].motion.position.into() - steps[side].shift.into(),
+        };
+        for (index, point) in core::iter::once(manifold.first).chain(manifold.second).enumerate() {
+            // The normal of a circle about the centre of gravity passes exactly through it.
+            let arms = [0, 1].map(|side| {
+                if contact.swing[side] == Fx::ZERO {
+                    0
+                } else {
+                    reach(side, point.position).fine_cross(normal)
+                }
+            });
+            grip.arms[index] = [0, 1].map(|side| movers[side].inertia.arm(arms[side], units));
+            let mut separation = point.separation;
+            if swept {
+                // Go back to the start of the tick along the kernel's own straight line.
+                let moved = |side: usize| {
+                    Long::from(steps[side].shift).dot(normal)
+                        + round(round(arms[side], 30) * raw(steps[side].turn), 16)
+                };
+                separation = (separation + moved(0) - moved(1)).clamp(0, i32::MAX.into());
+            }
+            grip.gaps[index] = units.gap(separation);
+        }
+        let deepest = manifold.deepest().position;
+        grip.arms[2] = [0, 1]
+            .map(|side| movers[side].inertia.arm(reach(side, deepest).fine_dot(normal), units));
+        grip.impulses = contact.impulses_for(&grip);
+        contact.set_grip(&grip, movers.map(|mover| mover.inertia.gain), units);
+        contact.bearing =
+            Bearing::new(movers[0].stance(Step::default()), movers[1].stance(Step::default()));
+        contact.fit = if swept { Fit::Brief } else { Fit::Lasting };
+    }
+}
+
+impl Meeting {
+    /// Where two shapes that are `gap` apart will meet.
+    #[inline(always)]
+    pub fn ahead(a: &Path, b: &Path, gap: Gap, touch: Length) -> Option<Self> {
+        let impact = first_impact(a, b, gap, 0, touch)?;
+        let manifold = Manifold::new(&a.at(impact.time), &b.at(impact.time), &impact.gap, touch);
+        Some(Self { time: impact.time, manifold })
+    }
+}
+
+impl Contact {
+    /// Whether its manifold will serve for this tick. The kernel keeps the gaps of a solid one true.
+    #[inline(always)]
+    fn still_fits(&self, a: &Mover, b: &Mover, widest_gap: i32, units: &Units) -> bool {
+        let tolerance = if self.mode == Mode::Solid { raw(self.tolerance) } else { units.touch };
+        let touching = (self.rows.first.gap <= widest_gap)
+            | self.two_points & (self.rows.second.gap <= widest_gap);
+        let shift = Bearing::new(a.ahead, b.ahead).shift_since(self.bearing, self.swing);
+        (self.fit == Fit::Lasting) & touching & (shift <= tolerance)
+    }
+
+    /// Its impulses, dealt out to the points of a new manifold.
+    #[inline(always)]
+    fn impulses_for(&self, new: &Grip) -> [i32; 3] {
+        let [first, second, tangent] = self.grip().impulses;
+        match (self.two_points, new.two_points) {
+            _ if alignment(self.normal, new.normal) < SIMILAR_NORMAL => [0; 3],
+            (true, true) => [first, second, tangent],
+            (false, true) if new.gaps[1] < new.gaps[0] => [0, first, tangent],
+            _ => [(first + second).min(MAX_IMPULSE), 0, tangent],
+        }
+    }
+}

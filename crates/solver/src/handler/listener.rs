@@ -1,0 +1,185 @@
+//! Calls the handlers at each point of a step, in key order.
+
+use super::{Collision, Command, Handlers, Selector, Stage};
+use crate::contact::{Material, Mode};
+use crate::solve::Scratch;
+use crate::{Arbiter, Body, BodyId, Error, Event, Space, Velocity};
+use alloc::vec::Vec;
+
+/// [`Handlers`] with their data, whose type the step need not know.
+pub(crate) trait Hooks {
+    fn has_stage(&self, stage: Stage) -> bool;
+    fn handles(&self, stage: Stage, types: [u32; 2]) -> bool;
+    /// Calls each callback for the pair, and says whether they all accept it.
+    fn call(&mut self, stage: Stage, collision: &mut Collision) -> bool;
+    fn each_ruled_body(&self, visit: &mut dyn FnMut(BodyId));
+    fn steer(&mut self, body: Body, usual: Velocity) -> Velocity;
+}
+
+impl<T> Hooks for (&Handlers<T>, &mut T) {
+    fn has_stage(&self, stage: Stage) -> bool {
+        self.0
+            .callbacks
+            .range((stage, Selector::Default)..)
+            .next()
+            .is_some_and(|(key, _)| key.0 == stage)
+    }
+
+    fn handles(&self, stage: Stage, types: [u32; 2]) -> bool {
+        self.0.select(stage, types).iter().any(Option::is_some)
+    }
+
+    fn call(&mut self, stage: Stage, collision: &mut Collision) -> bool {
+        let arbiter = collision.arbiter;
+        let callbacks = self.0.select(stage, arbiter.parties().map(|party| party.collision_type));
+        callbacks.into_iter().flatten().fold(true, |accepted, (callback, swapped)| {
+            collision.arbiter = if swapped { arbiter.swapped() } else { arbiter };
+            callback(collision, self.1) & accepted
+        })
+    }
+
+    fn each_ruled_body(&self, visit: &mut dyn FnMut(BodyId)) {
+        self.0.rules.keys().copied().for_each(visit);
+    }
+
+    fn steer(&mut self, body: Body, usual: Velocity) -> Velocity {
+        self.0.rules.get(&body.id()).map_or(usual, |rule| rule(body, usual, self.1))
+    }
+}
+
+/// The hooks of one step, and what they have asked for.
+pub(crate) struct Listener<'a> {
+    hooks: Option<&'a mut dyn Hooks>,
+    deferred: Vec<Command>,
+    /// Contacts whose material a handler has changed for this tick.
+    changed: Vec<u32>,
+}
+
+impl<'a> Listener<'a> {
+    pub fn new(hooks: Option<&'a mut dyn Hooks>) -> Self {
+        Self { hooks, deferred: Vec::new(), changed: Vec::new() }
+    }
+
+    fn hooks_for(&self, stage: Stage) -> Option<&dyn Hooks> {
+        self.hooks.as_deref().filter(|hooks| hooks.has_stage(stage))
+    }
+
+    /// Whether the handlers accept the pair, and the material that they want for it.
+    fn call(&mut self, stage: Stage, arbiter: Arbiter, material: Material) -> (bool, Material) {
+        let mut collision = Collision { arbiter, material, deferred: &mut self.deferred };
+        (
+            self.hooks.as_mut().is_none_or(|hooks| hooks.call(stage, &mut collision)),
+            collision.material,
+        )
+    }
+}
+
+impl Space {
+    /// Tells of the separations that changes have caused, in key order.
+    pub(crate) fn tell_pending(&mut self, listener: &mut Listener) {
+        let first = self.events.len();
+        self.pending.sort_by_key(Event::order);
+        self.events.append(&mut self.pending);
+        self.tell_separations(listener, first);
+    }
+
+    /// Tells of the separations among the events, from `first` on.
+    pub(crate) fn tell_separations(&self, listener: &mut Listener, first: usize) {
+        if listener.hooks_for(Stage::Separate).is_none() {
+            return;
+        }
+        for event in &self.events[first..] {
+            if let Event::Separate { a, b, removed } = *event {
+                listener.call(
+                    Stage::Separate,
+                    Arbiter::parted(self, [a, b], removed),
+                    Material::default(),
+                );
+            }
+        }
+    }
+
+    /// Whether the begin handlers accept a new contact.
+    pub(crate) fn tell_begin(&mut self, listener: &mut Listener, slot: u32) -> bool {
+        listener.hooks_for(Stage::Begin).is_none() || self.consult(Stage::Begin, listener, slot)
+    }
+
+    pub(crate) fn apply_velocity_rules(&self, listener: &mut Listener, scratch: &mut Scratch) {
+        scratch.steered.clear();
+        let Some(hooks) = &mut listener.hooks else { return };
+        hooks.each_ruled_body(&mut |id| {
+            let mover = self.body_slot(id).map(|slot| self.bodies[slot].mover).ok();
+            let awake = mover.filter(|&mover| self.movers.active().contains(mover));
+            scratch.steered.extend(awake.map(|mover| (mover, Velocity::default())));
+        });
+        scratch.steered.sort_unstable_by_key(|&(mover, _)| self.movers[mover].key);
+        for (slot, velocity) in &mut scratch.steered {
+            let mover = &self.movers[*slot];
+            *velocity = hooks
+                .steer(Body::new(self, mover.body), mover.usual_velocity(self.settings.tick_rate));
+        }
+        scratch.steered.sort_unstable_by_key(|&(mover, _)| mover);
+    }
+
+    pub(crate) fn pre_solve(&mut self, listener: &mut Listener, scratch: &mut Scratch) {
+        scratch.skipped.drain(..).for_each(|slot| self.contacts[slot].skipped = false);
+        self.handled_contacts(Stage::PreSolve, listener, &mut scratch.turns);
+        for slot in scratch.turns.drain(..) {
+            if !self.consult(Stage::PreSolve, listener, slot) {
+                self.contacts[slot].skip();
+            }
+        }
+    }
+
+    pub(crate) fn post_solve(&mut self, listener: &mut Listener, scratch: &mut Scratch) {
+        self.handled_contacts(Stage::PostSolve, listener, &mut scratch.turns);
+        for slot in scratch.turns.drain(..) {
+            let arbiter = Arbiter::new(self, slot);
+            if arbiter.is_solid() {
+                listener.call(Stage::PostSolve, arbiter, self.contacts[slot].material);
+            }
+        }
+        for slot in listener.changed.drain(..) {
+            let material = self.material(self.contacts[slot].sites);
+            self.contacts[slot].set_material(material, &self.units);
+        }
+    }
+
+    /// Makes the deferred changes, and tells of the separations that they cause, until none is left.
+    pub(crate) fn apply_deferred(&mut self, listener: &mut Listener) -> Option<Error> {
+        let mut refused = None;
+        while !listener.deferred.is_empty() {
+            for command in core::mem::take(&mut listener.deferred) {
+                match self.apply(command) {
+                    Ok(())
+                    | Err(Error::StaleBody(_) | Error::StaleShape(_) | Error::StaleJoint(_)) => {}
+                    Err(error) => _ = refused.get_or_insert(error),
+                }
+            }
+            self.tell_pending(listener);
+        }
+        refused
+    }
+
+    /// Lists the awake contacts that have a callback for `stage`, in key order.
+    fn handled_contacts(&self, stage: Stage, listener: &Listener, slots: &mut Vec<u32>) {
+        let Some(hooks) = listener.hooks_for(stage) else { return };
+        slots.extend(self.contacts.active().iter().filter(|&slot| {
+            let contact = &self.contacts[slot];
+            let types = contact.sites.map(|site| self.shape_at(site).def.collision_type);
+            contact.mode != Mode::Ignored && hooks.handles(stage, types)
+        }));
+        self.sort_contacts(slots);
+    }
+
+    /// Calls the handlers that may refuse a contact or change its material.
+    fn consult(&mut self, stage: Stage, listener: &mut Listener, slot: u32) -> bool {
+        let old = self.contacts[slot].material;
+        let (accepted, new) = listener.call(stage, Arbiter::new(self, slot), old);
+        if new != old {
+            self.contacts[slot].set_material(new, &self.units);
+            listener.changed.push(slot);
+        }
+        accepted
+    }
+}

@@ -1,0 +1,61 @@
+//! Integer arithmetic on several constraints at once, with the same bits at every width.
+//!
+//! A lane is 64 bits wide. An [`Int`] lives in the low half, and the high half holds rubbish. So a
+//! product is one instruction, and a [`Sum`] of products is rounded by one addition and one shift.
+//! Kernels are written once, over [`Lanes`], and must be `#[inline(always)]` all the way down so
+//! that they are compiled for the instruction set that [`with_lanes`] picks.
+
+mod level;
+mod native;
+mod number;
+mod scalar;
+mod vector;
+
+pub(crate) use level::{Backend, with_lanes};
+pub use level::{SimdLevel, UnknownSimdLevel};
+pub(crate) use number::{Int, Sum, Window};
+pub(crate) use scalar::Scalar;
+
+/// The constraints in a batch. A narrower back end takes several [`Window`]s to cover one.
+pub(crate) const BATCH: usize = 8;
+
+/// One value for each constraint of a batch.
+pub(crate) type Column = [i32; BATCH];
+
+/// Four values of one body, which a kernel reads with one load.
+pub(crate) type Quad = [i32; 4];
+
+/// The operations that a back end supplies.
+pub(crate) trait Lanes: Copy {
+    /// How many lanes it has.
+    const WIDTH: usize;
+    type Raw: Copy;
+
+    /// Runs `kernel` with this back end's instructions enabled.
+    fn run<R>(self, kernel: impl FnOnce() -> R) -> R;
+
+    fn splat(self, value: i64) -> Self::Raw;
+    fn load(self, values: &[i32]) -> Self::Raw;
+    fn store(self, value: Self::Raw, values: &mut [i32]);
+    fn gather(self, quads: &[Quad], indices: &[i32]) -> [Self::Raw; 4];
+    /// Writes the first three values of each quad, in lane order. The fourth becomes rubbish.
+    fn scatter(self, values: [Self::Raw; 3], quads: &mut [Quad], indices: &[i32]);
+
+    // On whole lanes.
+    fn add(self, a: Self::Raw, b: Self::Raw) -> Self::Raw;
+    fn sub(self, a: Self::Raw, b: Self::Raw) -> Self::Raw;
+    fn clamp_wide(self, value: Self::Raw, limit: i64) -> Self::Raw;
+    /// Shifts right by at most 32 bits. Only the low half of the result means anything.
+    fn shift(self, value: Self::Raw, bits: u32) -> Self::Raw;
+
+    // On low halves.
+    /// The full product.
+    fn mul(self, a: Self::Raw, b: Self::Raw) -> Self::Raw;
+    fn min(self, a: Self::Raw, b: Self::Raw) -> Self::Raw;
+    fn max(self, a: Self::Raw, b: Self::Raw) -> Self::Raw;
+    /// `value` where `test` is negative, and 0 elsewhere.
+    fn if_negative(self, test: Self::Raw, value: Self::Raw) -> Self::Raw;
+
+    /// One bit for each of the eight places at which all four columns are at most their `limits`.
+    fn at_most(self, columns: &[Column; 4], limits: Quad) -> u32;
+}

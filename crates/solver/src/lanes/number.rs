@@ -1,0 +1,162 @@
+//! The numbers that kernels are written in.
+
+use super::{BATCH, Column, Lanes, Quad, Scalar};
+use core::ops::{Add, Mul, Neg, Sub};
+
+/// A 32-bit value in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Int<L: Lanes>(L, L::Raw);
+
+/// A 64-bit sum of products in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Sum<L: Lanes>(L, L::Raw);
+
+macro_rules! additive {
+    ($($number:ident),*) => {$(
+        impl<L: Lanes> Add for $number<L> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn add(self, other: Self) -> Self {
+                Self(self.0, self.0.add(self.1, other.1))
+            }
+        }
+
+        impl<L: Lanes> Sub for $number<L> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn sub(self, other: Self) -> Self {
+                Self(self.0, self.0.sub(self.1, other.1))
+            }
+        }
+
+        impl<L: Lanes> Neg for $number<L> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn neg(self) -> Self {
+                Self(self.0, self.0.sub(self.0.splat(0), self.1))
+            }
+        }
+    )*};
+}
+
+additive!(Int, Sum);
+
+impl<L: Lanes> Mul for Int<L> {
+    type Output = Sum<L>;
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Sum<L> {
+        Sum(self.0, self.0.mul(self.1, other.1))
+    }
+}
+
+impl<L: Lanes> Int<L> {
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        Self(self.0, self.0.min(self.1, other.1))
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self(self.0, self.0.max(self.1, other.1))
+    }
+
+    /// Clamps it to ±`limit`.
+    #[inline(always)]
+    pub fn within(self, limit: Self) -> Self {
+        self.min(limit).max(-limit)
+    }
+
+    /// Itself where `test` is negative, and 0 elsewhere.
+    #[inline(always)]
+    pub fn if_negative(self, test: Self) -> Self {
+        Self(self.0, self.0.if_negative(test.1, self.1))
+    }
+}
+
+impl Int<Scalar> {
+    pub fn get(self) -> i32 {
+        let mut value = [0];
+        Scalar.store(self.1, &mut value);
+        value[0]
+    }
+}
+
+impl<L: Lanes> Sum<L> {
+    /// Drops `bits` fractional bits, rounding to nearest. The result must fit 32 bits.
+    #[inline(always)]
+    pub fn round(self, bits: u32) -> Int<L> {
+        let Self(lanes, sum) = self;
+        Int(lanes, lanes.shift(lanes.add(sum, lanes.splat(1 << (bits - 1))), bits))
+    }
+
+    /// Drops `bits` fractional bits, and clamps the result to ±`limit`.
+    #[inline(always)]
+    pub fn round_within(self, bits: u32, limit: i32) -> Int<L> {
+        Self(self.0, self.0.clamp_wide(self.1, i64::from(limit) << bits)).round(bits)
+    }
+}
+
+/// The lanes of a batch that a back end works on at once.
+#[derive(Clone, Copy)]
+pub(crate) struct Window<L> {
+    lanes: L,
+    first: usize,
+}
+
+impl Window<Scalar> {
+    /// One lane alone.
+    #[inline(always)]
+    pub fn lane(lane: usize) -> Self {
+        Self { lanes: Scalar, first: lane % BATCH }
+    }
+}
+
+impl<L: Lanes> Window<L> {
+    /// The windows that cover the first `len` lanes of a batch.
+    #[inline(always)]
+    pub fn covering(lanes: L, len: usize) -> impl Iterator<Item = Self> {
+        let count = if L::WIDTH == BATCH { 1 } else { len.div_ceil(L::WIDTH) };
+        (0..count).map(move |window| Self { lanes, first: window * L::WIDTH % BATCH })
+    }
+
+    #[inline(always)]
+    pub fn constant(self, value: i32) -> Int<L> {
+        Int(self.lanes, self.lanes.splat(value.into()))
+    }
+
+    #[inline(always)]
+    pub fn get(self, column: &Column) -> Int<L> {
+        Int(self.lanes, self.lanes.load(&column[self.first..][..L::WIDTH]))
+    }
+
+    #[inline(always)]
+    pub fn set(self, column: &mut Column, value: Int<L>) {
+        self.lanes.store(value.1, &mut column[self.first..][..L::WIDTH]);
+    }
+
+    #[inline(always)]
+    pub fn gather(self, quads: &[Quad], indices: &Column) -> [Int<L>; 4] {
+        let [x, y, z, w] = self.lanes.gather(quads, &indices[self.first..][..L::WIDTH]);
+        [Int(self.lanes, x), Int(self.lanes, y), Int(self.lanes, z), Int(self.lanes, w)]
+    }
+
+    #[inline(always)]
+    pub fn scatter(self, quads: &mut [Quad], indices: &Column, [x, y, z]: [Int<L>; 3]) {
+        self.lanes.scatter([x.1, y.1, z.1], quads, &indices[self.first..][..L::WIDTH]);
+    }
+
+    /// Applies `function` to each lane in turn, for what has no vector instruction.
+    #[inline(always)]
+    pub fn each(self, value: Int<L>, function: impl Fn(i32) -> i32) -> Int<L> {
+        let mut column = Column::default();
+        self.set(&mut column, value);
+        for lane in &mut column[self.first..][..L::WIDTH] {
+            *lane = function(*lane);
+        }
+        self.get(&column)
+    }
+}

@@ -1,0 +1,97 @@
+//! One lane: the portable back end, and the one that checks for overflow in debug builds.
+
+use super::{BATCH, Column, Lanes, Quad};
+
+/// One lane, in an `i64`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scalar;
+
+/// The low half of a lane. This lane keeps the true high half, so it can tell if any was lost.
+#[inline(always)]
+fn low(value: i64) -> i32 {
+    debug_assert!(i32::try_from(value).is_ok(), "a kernel's value overflowed: {value}");
+    value as i32
+}
+
+impl Lanes for Scalar {
+    const WIDTH: usize = 1;
+    type Raw = i64;
+
+    #[inline(always)]
+    fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+        kernel()
+    }
+
+    #[inline(always)]
+    fn splat(self, value: i64) -> i64 {
+        value
+    }
+
+    #[inline(always)]
+    fn load(self, values: &[i32]) -> i64 {
+        values[0].into()
+    }
+
+    #[inline(always)]
+    fn store(self, value: i64, values: &mut [i32]) {
+        values[0] = low(value);
+    }
+
+    #[inline(always)]
+    fn gather(self, quads: &[Quad], indices: &[i32]) -> [i64; 4] {
+        let [x, y, z, w] = quads[indices[0] as usize];
+        [x.into(), y.into(), z.into(), w.into()]
+    }
+
+    #[inline(always)]
+    fn scatter(self, [x, y, z]: [i64; 3], quads: &mut [Quad], indices: &[i32]) {
+        quads[indices[0] as usize] = [low(x), low(y), low(z), 0];
+    }
+
+    #[inline(always)]
+    fn add(self, a: i64, b: i64) -> i64 {
+        a + b
+    }
+
+    #[inline(always)]
+    fn sub(self, a: i64, b: i64) -> i64 {
+        a - b
+    }
+
+    #[inline(always)]
+    fn clamp_wide(self, value: i64, limit: i64) -> i64 {
+        value.min(limit).max(-limit)
+    }
+
+    #[inline(always)]
+    fn shift(self, value: i64, bits: u32) -> i64 {
+        value >> bits
+    }
+
+    #[inline(always)]
+    fn mul(self, a: i64, b: i64) -> i64 {
+        i64::from(low(a)) * i64::from(low(b))
+    }
+
+    #[inline(always)]
+    fn min(self, a: i64, b: i64) -> i64 {
+        low(a).min(low(b)).into()
+    }
+
+    #[inline(always)]
+    fn max(self, a: i64, b: i64) -> i64 {
+        low(a).max(low(b)).into()
+    }
+
+    #[inline(always)]
+    fn if_negative(self, test: i64, value: i64) -> i64 {
+        i64::from(low(test) >> 31) & value
+    }
+
+    #[inline(always)]
+    fn at_most(self, columns: &[Column; 4], limits: Quad) -> u32 {
+        let within =
+            |place: usize| (0..4).fold(true, |all, i| all & (columns[i][place] <= limits[i]));
+        (0..BATCH).fold(0, |bits, place| bits | u32::from(within(place)) << place)
+    }
+}

@@ -1,0 +1,140 @@
+//! Lanes in vector registers, on `fearless_simd`.
+
+#![cfg_attr(
+    not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")),
+    allow(dead_code, reason = "this target has no vector back end")
+)]
+
+use super::{Column, Lanes, Quad};
+use fearless_simd::{Bytes, i32x8, prelude::*};
+
+/// What is written for each instruction set. Only the multiply must be: its portable spellings
+/// double the cost of a solve.
+pub(crate) trait Native: Simd {
+    fn multiply(self, a: Self::i64s, b: Self::i64s) -> Self::i64s;
+
+    #[inline(always)]
+    fn widen(self, values: &[i32]) -> Self::i64s {
+        Self::i64s::from_fn(self, |lane| values[lane].into())
+    }
+
+    #[inline(always)]
+    fn narrow(self, value: Self::i64s, values: &mut [i32]) {
+        for lane in 0..Self::i64s::LEN {
+            values[lane] = value[lane] as i32;
+        }
+    }
+
+    /// The first and the second half of each indexed quad.
+    #[inline(always)]
+    fn gather_halves(self, quads: &[Quad], indices: &[i32]) -> [Self::i64s; 2] {
+        let half = |first: usize| {
+            Self::i32s::from_fn(self, |i| quads[indices[i / 2] as usize][first + i % 2]).bitcast()
+        };
+        [half(0), half(2)]
+    }
+
+    #[inline(always)]
+    fn scatter_halves(self, halves: [Self::i64s; 2], quads: &mut [Quad], indices: &[i32]) {
+        let (xy, zw): (Self::i32s, Self::i32s) = (halves[0].bitcast(), halves[1].bitcast());
+        for lane in 0..Self::i64s::LEN {
+            let i = 2 * lane;
+            quads[indices[lane] as usize] = [xy[i], xy[i + 1], zw[i], zw[i + 1]];
+        }
+    }
+}
+
+/// The lanes of one instruction set.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Vector<S>(pub S);
+
+#[inline(always)]
+fn halves<S: Simd>(value: S::i64s) -> S::i32s {
+    value.bitcast()
+}
+
+impl<S: Native> Lanes for Vector<S> {
+    const WIDTH: usize = S::i64s::LEN;
+    type Raw = S::i64s;
+
+    #[inline(always)]
+    fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+        self.0.vectorize(kernel)
+    }
+
+    #[inline(always)]
+    fn splat(self, value: i64) -> S::i64s {
+        value.simd_into(self.0)
+    }
+
+    #[inline(always)]
+    fn load(self, values: &[i32]) -> S::i64s {
+        self.0.widen(values)
+    }
+
+    #[inline(always)]
+    fn store(self, value: S::i64s, values: &mut [i32]) {
+        Native::narrow(self.0, value, values);
+    }
+
+    #[inline(always)]
+    fn gather(self, quads: &[Quad], indices: &[i32]) -> [S::i64s; 4] {
+        let [xy, zw] = self.0.gather_halves(quads, indices);
+        [xy, self.shift(xy, 32), zw, self.shift(zw, 32)]
+    }
+
+    #[inline(always)]
+    fn scatter(self, [x, y, z]: [S::i64s; 3], quads: &mut [Quad], indices: &[i32]) {
+        let xy = (x & self.splat(u32::MAX.into())) | (y << 32);
+        self.0.scatter_halves([xy, z], quads, indices);
+    }
+
+    #[inline(always)]
+    fn add(self, a: S::i64s, b: S::i64s) -> S::i64s {
+        a + b
+    }
+
+    #[inline(always)]
+    fn sub(self, a: S::i64s, b: S::i64s) -> S::i64s {
+        a - b
+    }
+
+    #[inline(always)]
+    fn clamp_wide(self, value: S::i64s, limit: i64) -> S::i64s {
+        value.min(self.splat(limit)).max(self.splat(-limit))
+    }
+
+    #[inline(always)]
+    fn shift(self, value: S::i64s, bits: u32) -> S::i64s {
+        (value.bitcast::<S::u64s>() >> bits).bitcast()
+    }
+
+    #[inline(always)]
+    fn mul(self, a: S::i64s, b: S::i64s) -> S::i64s {
+        self.0.multiply(a, b)
+    }
+
+    #[inline(always)]
+    fn min(self, a: S::i64s, b: S::i64s) -> S::i64s {
+        halves::<S>(a).min(halves::<S>(b)).bitcast()
+    }
+
+    #[inline(always)]
+    fn max(self, a: S::i64s, b: S::i64s) -> S::i64s {
+        halves::<S>(a).max(halves::<S>(b)).bitcast()
+    }
+
+    #[inline(always)]
+    fn if_negative(self, test: S::i64s, value: S::i64s) -> S::i64s {
+        (halves::<S>(test) >> 31).bitcast::<S::i64s>() & value
+    }
+
+    #[inline(always)]
+    fn at_most(self, columns: &[Column; 4], limits: Quad) -> u32 {
+        let above = i32x8::simd_from(self.0, columns[0]).simd_gt(limits[0])
+            | i32x8::simd_from(self.0, columns[1]).simd_gt(limits[1])
+            | i32x8::simd_from(self.0, columns[2]).simd_gt(limits[2])
+            | i32x8::simd_from(self.0, columns[3]).simd_gt(limits[3]);
+        above.to_bitmask() as u32 ^ 0xff
+    }
+}

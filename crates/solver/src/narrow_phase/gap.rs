@@ -1,0 +1,199 @@
+//! The separation of two hulls, and the features that decide it.
+
+use crate::long::{Length, Long, parts, raw, round};
+use crate::shape::{Corner, Placed};
+use fixmunk_math::Rot;
+
+/// How two hulls lie to each other.
+#[derive(Clone, Copy)]
+pub(crate) struct Gap {
+    /// Negative when they overlap. It is their distance, except that between two sharp corners it
+    /// may be less.
+    pub separation: Length,
+    /// From `a` to `b`. Along it, they are `separation` apart.
+    pub normal: Rot,
+    pub(super) feature: Feature,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Feature {
+    /// One point of the world, midway between the outlines.
+    Point(Long),
+    /// An edge of `b`, if `of_b`, or else of `a`, and the other hull's edge that faces it.
+    Edges { of_b: bool, facing: Facing },
+}
+
+/// An edge, and an edge of another hull measured against it. Radii are left out.
+#[derive(Clone, Copy)]
+pub(super) struct Facing {
+    /// Where the first edge starts, in the world.
+    pub start: Long,
+    pub normal: Rot,
+    pub length: Length,
+    /// The other edge's ends, lower `y` first: `x` is height above the first edge, `y` the way along.
+    pub ends: [Long; 2],
+}
+
+impl Facing {
+    /// Pairs edge `edge` of `owner` with the edge of `other` that faces it most squarely.
+    #[inline(always)]
+    pub fn new(owner: &Placed, edge: usize, other: &Placed) -> Self {
+        let corner = &owner.corners[edge];
+        let (start, normal) = (owner.world(corner.point.into()), owner.rot * corner.normal);
+        let to_edge = normal.inverse() * other.rot;
+        let (cos, sin) = parts(to_edge);
+        let mut squarest = (i64::MAX, 0);
+        for (index, corner) in other.corners.iter().enumerate() {
+            let agreement = Long { x: cos, y: -sin }.fine_dot(corner.normal);
+            squarest = if agreement < squarest.0 { (agreement, index) } else { squarest };
+        }
+        let centre = (other.centre - start).unrotated(normal);
+        let measure = |point| centre + Long::from(point).rotated(to_edge);
+        let ends =
+            [measure(other.next(squarest.1).point), measure(other.corners[squarest.1].point)];
+        Self { start, normal, length: raw(corner.edge_length), ends }
+    }
+
+    /// Whether no part of the other edge lies over the first.
+    #[inline(always)]
+    pub fn misses(&self) -> bool {
+        self.ends[0].y > self.length || self.ends[1].y < 0
+    }
+
+    /// The way from an end of the first edge to the other edge, if that is the shortest way
+    /// between them and it ends at a corner too. In the frame of `ends`.
+    #[inline(always)]
+    fn corner_to_corner(&self) -> Option<(Long, Long)> {
+        [(0, 1), (1, 0)].into_iter().find_map(|(this, other)| {
+            let end = self.ends[this];
+            let from = Long { x: 0, y: end.y.clamp(0, self.length) };
+            let (way, onward) = (end - from, self.ends[other] - end);
+            let recedes = i128::from(way.x) * i128::from(onward.x)
+                + i128::from(way.y) * i128::from(onward.y)
+                >= 0;
+            (way.y != 0 && recedes).then_some((from, way))
+        })
+    }
+}
+
+impl Gap {
+    /// Measures two hulls. An edge of `b` is chosen unless one of `a` is better by `slack`, so that
+    /// a resting pair does not flip between them.
+    #[inline(always)]
+    pub fn between(a: &Placed, b: &Placed, slack: Length) -> Self {
+        match (a.corners.is_empty(), b.corners.is_empty()) {
+            (true, true) => {
+                let (normal, distance) = (b.centre - a.centre).polar();
+                Self::at_point(a.centre, normal, distance, a.radius, b.radius)
+            }
+            (false, true) => Self::hull_to_circle(a, b),
+            (true, false) => Self::hull_to_circle(b, a).reversed(),
+            (false, false) => Self::between_hulls(a, b, slack),
+        }
+    }
+
+    /// The gap between a rounded point at `from` and another, `distance` along `normal`.
+    #[inline(always)]
+    fn at_point(
+        from: Long,
+        normal: Rot,
+        distance: Length,
+        radius_a: Length,
+        radius_b: Length,
+    ) -> Self {
+        let separation = distance - radius_a - radius_b;
+        let point = from + Long::along(normal, radius_a + separation / 2);
+        Self { separation, normal, feature: Feature::Point(point) }
+    }
+
+    #[inline(always)]
+    fn reversed(self) -> Self {
+        Self { normal: -self.normal, ..self }
+    }
+
+    fn hull_to_circle(hull: &Placed, circle: &Placed) -> Self {
+        let centre = hull.local(circle.centre);
+        let mut highest = (i64::MIN, 0);
+        for (index, corner) in hull.corners.iter().enumerate() {
+            let height = (centre - corner.point.into()).fine_dot(corner.normal);
+            highest = if height > highest.0 { (height, index) } else { highest };
+        }
+        let (height, corner) = (round(highest.0, 30), &hull.corners[highest.1]);
+        let along = (centre - corner.point.into()).beside(corner.normal);
+        let inside = height < 0 && hull.corners.len() > 2;
+        let (normal, distance) = if inside || (0..=raw(corner.edge_length)).contains(&along) {
+            (corner.normal, height)
+        } else {
+            let nearest = if along < 0 { corner } else { hull.next(highest.1) };
+            (centre - nearest.point.into()).polar()
+        };
+        Self::at_point(circle.centre, -(hull.rot * normal), distance, circle.radius, hull.radius)
+            .reversed()
+    }
+
+    fn between_hulls(a: &Placed, b: &Placed, slack: Length) -> Self {
+        let b_in_a = a.rot.inverse() * b.rot;
+        let (height_a, edge_a) = best_edge(a, b, b_in_a.inverse());
+        let (height_b, edge_b) = best_edge(b, a, b_in_a);
+        let of_b = height_a <= height_b + slack;
+        let (owner, other, edge, height) =
+            if of_b { (b, a, edge_b, height_b) } else { (a, b, edge_a, height_a) };
+        let facing = Facing::new(owner, edge, other);
+        let radii = a.radius + b.radius;
+        // Rounded corners meet along the line between them. So do segments that lie end to end.
+        let apart = height_a.max(height_b) >= 0;
+        let corners = (apart && (radii > 0 || facing.misses())).then(|| facing.corner_to_corner());
+        let gap = match corners.flatten() {
+            Some((from, way)) if way.x >= 0 || facing.misses() => {
+                let (direction, distance) = way.polar();
+                let from = facing.start + from.rotated(facing.normal);
+                Self::at_point(
+                    from,
+                    facing.normal * direction,
+                    distance,
+                    owner.radius,
+                    other.radius,
+                )
+            }
+            _ => Self {
+                separation: height - radii,
+                normal: facing.normal,
+                feature: Feature::Edges { of_b, facing },
+            },
+        };
+        if of_b { gap.reversed() } else { gap }
+    }
+}
+
+/// The edge of `owner` that `other` lies highest above, with that height. `turn` takes directions
+/// from the frame of `owner` to that of `other`.
+#[inline(always)]
+fn best_edge(owner: &Placed, other: &Placed, turn: Rot) -> (Length, usize) {
+    // Known lengths let the compiler unroll the commonest case.
+    match (owner.corners.len(), other.corners.len()) {
+        (4, 4) => highest(owner, &owner.corners[..4], other, &other.corners[..4], turn),
+        _ => highest(owner, owner.corners, other, other.corners, turn),
+    }
+}
+
+#[inline(always)]
+fn highest(
+    owner: &Placed,
+    edges: &[Corner],
+    other: &Placed,
+    corners: &[Corner],
+    turn: Rot,
+) -> (Length, usize) {
+    let centre = owner.local(other.centre);
+    let mut best = (i64::MIN, 0);
+    for (index, edge) in edges.iter().enumerate() {
+        let (cos, sin) = parts(edge.normal);
+        let normal = Long { x: cos, y: sin }.rotated(turn);
+        let height_of =
+            |corner: &Corner| raw(corner.point.x) * normal.x + raw(corner.point.y) * normal.y;
+        let lowest = corners.iter().map(height_of).fold(i64::MAX, i64::min);
+        let height = (centre - edge.point.into()).fine_dot(edge.normal) + lowest;
+        best = if height > best.0 { (height, index) } else { best };
+    }
+    (round(best.0, 30), best.1)
+}

@@ -1,0 +1,144 @@
+//! The one form that every shape takes: a convex hull of one, two or more corners, with a radius.
+
+use super::Geometry;
+use crate::error::{Error, within};
+use crate::geometry::{MassProperties, convex_hull, mass_properties};
+use crate::limits;
+use crate::long::{Length, Long, raw};
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use fixmunk_math::{Aabb, Fx, Rot, Vec2};
+
+/// A corner of a hull, and the edge that runs anticlockwise from it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Corner {
+    /// Relative to the hull's centroid.
+    pub point: Vec2,
+    /// The edge's outward normal.
+    pub normal: Rot,
+    pub edge_length: Fx,
+}
+
+/// A shape's geometry, ready for the narrow phase.
+#[derive(Clone, Debug)]
+pub(crate) struct Hull {
+    /// A circle has none. A segment has two, whose edges are its two sides.
+    pub corners: Box<[Corner]>,
+    pub radius: Fx,
+    pub mass: MassProperties,
+}
+
+impl Hull {
+    /// Checks `geometry` and tidies it, to its anticlockwise hull if it is a polygon. It may
+    /// extend `reach` from its origin.
+    pub fn new(geometry: &mut Geometry, radius: Fx, reach: Fx) -> Result<Self, Error> {
+        let least =
+            if matches!(geometry, Geometry::Circle(_)) { limits::MIN_RADIUS } else { Fx::ZERO };
+        within("radius", radius, least..=reach)?;
+        Self::check_reach(geometry, radius, reach)?;
+        match geometry {
+            Geometry::Polygon(points) => *points = convex_hull(points)?,
+            Geometry::Segment(a, b) if a == b && radius < limits::MIN_RADIUS => {
+                return Err(Error::Zero("a segment's length"));
+            }
+            _ => {}
+        }
+        let mut points: Vec<Vec2> = geometry.points().collect();
+        points.dedup();
+        if points.len() > limits::MAX_CORNERS {
+            let limit = limits::MAX_CORNERS as u64;
+            return Err(Error::TooMany { what: "corners on a polygon", limit });
+        }
+        let mass = mass_properties(&points, radius);
+        let ends = points.iter().cycle().skip(1);
+        let corners =
+            points.iter().zip(ends).filter(|(start, end)| start != end).map(|(&start, &end)| {
+                let (direction, length) = Long::from(end - start).polar();
+                let edge_length = Fx::saturating_from_raw(length);
+                Corner { point: start - mass.centroid, normal: -direction.perp(), edge_length }
+            });
+        Ok(Self { corners: corners.collect(), radius, mass })
+    }
+
+    /// Refuses a shape that extends further than `reach` from its body's origin.
+    pub fn check_reach(geometry: &Geometry, radius: Fx, reach: Fx) -> Result<(), Error> {
+        let farthest = geometry.points().map(Vec2::length).max().unwrap_or_default();
+        within("a shape's reach from its body's origin", farthest + radius, Fx::ZERO..=reach)
+    }
+
+    /// The distance from `pivot`, in the body's frame, to the farthest corner or a circle's centre.
+    /// No part of the outline moves further than this for each radian that the body turns.
+    pub fn swing(&self, pivot: Vec2) -> Fx {
+        let offset = self.mass.centroid - pivot;
+        let corners = self.corners.iter().map(|corner| (offset + corner.point).length());
+        corners.max().unwrap_or_else(|| offset.length())
+    }
+
+    /// The distance from the centroid to the nearest point of the outline.
+    pub fn inner_radius(&self) -> Fx {
+        let to_edges = self.corners.iter().map(|corner| corner.normal.dot(corner.point));
+        to_edges.min().unwrap_or_default().max(Fx::ZERO) + self.radius
+    }
+
+    /// The hull on a body whose origin is at `position`.
+    pub fn placed(&self, position: Vec2, rot: Rot) -> Placed<'_> {
+        let centre = Long::from(position) + Long::from(self.mass.centroid).rotated(rot);
+        Placed { corners: &self.corners, radius: raw(self.radius), centre, rot }
+    }
+}
+
+/// A hull somewhere in the world.
+#[derive(Clone, Copy)]
+pub(crate) struct Placed<'a> {
+    pub corners: &'a [Corner],
+    pub radius: Length,
+    pub centre: Long,
+    pub rot: Rot,
+}
+
+impl Placed<'_> {
+    /// A circle, or with no radius a point.
+    pub fn circle(centre: Long, radius: Length) -> Self {
+        Self { corners: &[], radius, centre, rot: Rot::IDENTITY }
+    }
+
+    /// A point of the world, in the hull's frame.
+    #[inline(always)]
+    pub fn local(&self, point: Long) -> Long {
+        (point - self.centre).unrotated(self.rot)
+    }
+
+    /// A point of the hull's frame, in the world.
+    #[inline(always)]
+    pub fn world(&self, point: Long) -> Long {
+        self.centre + point.rotated(self.rot)
+    }
+
+    /// The corner after `index`.
+    #[inline(always)]
+    pub fn next(&self, index: usize) -> &Corner {
+        self.corners.get(index + 1).unwrap_or(&self.corners[0])
+    }
+
+    /// How far it extends from `origin` in `direction`.
+    pub fn reach(&self, origin: Long, direction: Rot) -> Length {
+        let local = self.rot.inverse() * direction;
+        let corners = self.corners.iter().map(|corner| Long::from(corner.point).dot(local));
+        (self.centre - origin).dot(direction) + corners.max().unwrap_or(0) + self.radius
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self) -> Aabb {
+        let (mut min, mut max) = (Long::default(), Long::default());
+        for corner in self.corners {
+            let point = Long::from(corner.point).rotated(self.rot);
+            min = Long { x: min.x.min(point.x), y: min.y.min(point.y) };
+            max = Long { x: max.x.max(point.x), y: max.y.max(point.y) };
+        }
+        let radius = Long { x: self.radius, y: self.radius };
+        Aabb {
+            min: (self.centre + min - radius).to_vec2(),
+            max: (self.centre + max + radius).to_vec2(),
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The awake bodies as the kernels see them: one [`Quad`] of (vx, vy, rim speed) a body in each array.
+
+use crate::lanes::{Backend, Quad, with_lanes};
+use alloc::vec::Vec;
+
+/// The first rows are always zero, and stand in for bodies that are static or asleep.
+const RESTING_ROWS: usize = 8;
+
+/// A row for a body at rest. Neighbouring batches use different ones, so that none waits for
+/// another's write.
+#[inline(always)]
+pub(crate) fn resting_row(batch: usize) -> u32 {
+    (batch % RESTING_ROWS) as u32
+}
+
+/// See the module's description. All values are Q16.16, in kernel units.
+#[derive(Default)]
+pub(crate) struct Bodies {
+    pub velocity: Vec<Quad>,
+    /// What gravity and forces add in each substep.
+    pub push: Vec<Quad>,
+    /// The velocity with which it moved in this substep.
+    pub moved: Vec<Quad>,
+    /// The sum of those, over this tick so far.
+    pub travel: Vec<Quad>,
+    /// Its velocity before this substep's constraints. What they added is the next warm start.
+    pub unconstrained: Vec<Quad>,
+    limit: Vec<Quad>,
+    movers: Vec<u32>,
+}
+
+/// Applies `$body` to each value of each of the named arrays. The fourth value of a quad is
+/// rubbish, so all arithmetic here wraps, and its limit of zero clears it.
+macro_rules! each_value {
+    ($backend:expr, $bodies:ident: $($array:ident),* => $body:block) => {{
+        // Slices that are arguments cannot alias, which lets the compiler vectorise the loop.
+        #[inline(always)]
+        fn each(len: usize, $($array: &mut [i32]),*) {
+            $(let $array = &mut $array[..len];)*
+            for index in 0..len {
+                $(let $array = &mut $array[index];)*
+                $body
+            }
+        }
+        with_lanes!($backend, _lanes => each(4 * $bodies.len(), $($bodies.$array.as_flattened_mut()),*))
+    }};
+}
+
+impl Bodies {
+    pub fn len(&self) -> usize {
+        self.velocity.len()
+    }
+
+    /// The movers, in the order of their rows.
+    pub fn movers(&self) -> &[u32] {
+        &self.movers
+    }
+
+    pub fn clear(&mut self) {
+        self.movers.clear();
+        for array in [&mut self.velocity, &mut self.push, &mut self.limit] {
+            array.clear();
+            array.extend([[0; 4]; RESTING_ROWS]);
+        }
+    }
+
+    /// Adds a body, and returns its row.
+    #[inline(always)]
+    pub fn add(&mut self, mover: u32, velocity: Quad, push: Quad, limit: Quad) -> u32 {
+        self.movers.push(mover);
+        self.velocity.push(velocity);
+        self.push.push(push);
+        self.limit.push(limit);
+        self.len() as u32 - 1
+    }
+
+    /// Each mover, with its final velocity and its travel.
+    pub fn results(&self) -> impl Iterator<Item = (u32, Quad, Quad)> {
+        let rows = self.velocity[RESTING_ROWS..].iter().zip(&self.travel[RESTING_ROWS..]);
+        self.movers.iter().zip(rows).map(|(&mover, (&velocity, &travel))| (mover, velocity, travel))
+    }
+
+    pub fn start(&mut self) {
+        self.unconstrained.clone_from(&self.velocity);
+        self.moved.resize(self.len(), [0; 4]);
+        self.travel.clear();
+        self.travel.resize(self.len(), [0; 4]);
+    }
+
+    /// Adds gravity and forces. For now `unconstrained` holds what the last substep's constraints added.
+    pub fn accelerate(&mut self, backend: Backend) {
+        each_value!(backend, self: velocity, unconstrained, push, limit => {
+            *unconstrained = velocity.wrapping_sub(*unconstrained);
+            *velocity = velocity.wrapping_add(*push).min(*limit).max(-*limit);
+        });
+    }
+
+    /// Warm starts every constraint at once, by repeating what they added up to on each body.
+    pub fn repeat_last_impulses(&mut self, backend: Backend) {
+        each_value!(backend, self: velocity, unconstrained => {
+            (*unconstrained, *velocity) = (*velocity, velocity.wrapping_add(*unconstrained));
+        });
+    }
+
+    /// Clamps each velocity, which takes no part in the warm start, and has the body move with it.
+    pub fn set_off(&mut self, backend: Backend) {
+        each_value!(backend, self: velocity, unconstrained, moved, limit => {
+            *moved = (*velocity).min(*limit).max(-*limit);
+            *unconstrained = unconstrained.wrapping_add(moved.wrapping_sub(*velocity));
+            *velocity = *moved;
+        });
+    }
+
+    pub fn travel(&mut self, backend: Backend) {
+        each_value!(backend, self: travel, moved => {
+            *travel = travel.wrapping_add(*moved);
+        });
+    }
+
+    /// Lets `change` alter the velocities of two rows, without that being repeated as a warm start.
+    pub fn outside_warm_start(&mut self, rows: [usize; 2], change: impl FnOnce(&mut [Quad])) {
+        let before = rows.map(|row| self.velocity[row]);
+        change(&mut self.velocity);
+        for (row, before) in rows.into_iter().zip(before) {
+            for (i, before) in before.into_iter().enumerate().take(3) {
+                self.unconstrained[row][i] += self.velocity[row][i] - before;
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The substeps: a soft-constraint solver in the manner of Box2D's, in integers.
+
+mod bodies;
+
+pub(crate) use bodies::{Bodies, resting_row};
+
+use crate::Space;
+use crate::body::Velocity;
+use crate::broad_phase::Search;
+use crate::constraint::Plan;
+use crate::contact::{Arrival, Batches, Bounces};
+use alloc::vec::Vec;
+
+/// The buffers of a step. Only the plan of the joints means anything from one tick to the next.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    /// The movers that a velocity rule has steered, in order.
+    pub steered: Vec<(u32, Velocity)>,
+    pub search: Search,
+    /// Contacts that have parted, and those that a pre-solve handler refused on the last tick.
+    pub parted: Vec<u32>,
+    pub skipped: Vec<u32>,
+    pub arrivals: Vec<Arrival>,
+    /// A list of indices or slots, to be sorted into the order in which they take their turns.
+    pub turns: Vec<u32>,
+    pub to_wake: Vec<u32>,
+    pub bodies: Bodies,
+    pub batches: Batches,
+    pub bounces: Bounces,
+    pub plan: Plan,
+    pub crossings: Vec<Arrival>,
+    /// Movers that did not end where the solver put them.
+    pub displaced: Vec<u32>,
+    /// Whether any body has been idle for long enough to sleep.
+    pub drowsy: bool,
+    pub parents: Vec<u32>,
+}
+
+impl Space {
+    /// Lays out the constraints of this tick.
+    pub(crate) fn prepare(&mut self, scratch: &mut Scratch) {
+        self.pack_contacts(&mut scratch.batches);
+        scratch.bounces.prepare(&scratch.batches, &scratch.bodies);
+        self.prepare_joints(&mut scratch.plan);
+        let things = self.movers.active().len()
+            + self.contacts.active().len()
+            + self.joint_states.active().len();
+        let work =
+            (1 + things + scratch.search.candidates.len()) as u64 * self.units.substeps as u64;
+        self.work = self.work.saturating_add(work);
+    }
+
+    /// Finds each awake body's velocity and travel. Joints go before contacts in every pass.
+    pub(crate) fn solve(&mut self, Scratch { bodies, batches, bounces, plan, .. }: &mut Scratch) {
+        let (backend, units) = (self.backend, &self.units);
+        bodies.start();
+        for substep in 0..units.substeps {
+            bodies.accelerate(backend);
+            bounces.resolve(self, batches, bodies);
+            bodies.repeat_last_impulses(backend);
+            if substep == 0 {
+                plan.warm_start(backend, bodies);
+                batches.warm_start(backend, bodies);
+            }
+
+            plan.push(backend, bodies, units);
+            batches.push(backend, bodies, units);
+            bounces.hold(batches, bodies);
+
+            bodies.set_off(backend);
+            bounces.delay(bodies);
+            bodies.travel(backend);
+            plan.follow(self, bodies);
+
+            plan.relax(backend, bodies);
+            batches.relax(backend, bodies);
+            bounces.hold(batches, bodies);
+            bounces.finish(batches);
+        }
+        self.unpack_contacts(batches);
+        self.store_joints(plan);
+    }
+}

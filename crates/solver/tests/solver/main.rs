@@ -1,0 +1,4 @@
+//! Tests of the solver through its public API.
+
+mod common;
+mod contacts;
