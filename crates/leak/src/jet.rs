@@ -1,0 +1,76 @@
+//! A leak's place in the world, and the lines along which its gas flows.
+//!
+//! The jet's own frame has the mouth at the origin and the axis along x. A *lane* names one line of
+//! flow, from −1 at the right-hand edge to 1 at the left. Lanes are parallel unless it is a cone.
+
+use fixmunk_math::{Angle, Fx, Rot, Vec2, Wide, vec2};
+
+use crate::LeakDef;
+use crate::falloff::ratio;
+
+/// Where a leak is in the world. See [`Leak::jet`](crate::Leak::jet).
+#[derive(Clone, Copy, Debug)]
+pub struct Jet<'a> {
+    pub(crate) def: &'a LeakDef,
+    /// The middle of its mouth.
+    pub origin: Vec2,
+    /// The angle of its axis.
+    pub angle: Angle,
+    /// The direction of its axis.
+    pub axis: Rot,
+}
+
+impl Jet<'_> {
+    /// Its corners, anticlockwise from the right-hand side of the mouth.
+    pub fn outline(&self) -> [Vec2; 4] {
+        self.def.corners().map(|corner| self.to_world(corner))
+    }
+
+    pub(crate) fn to_world(self, local: Vec2) -> Vec2 {
+        self.origin + self.axis.rotate(local)
+    }
+
+    pub(crate) fn to_local(self, world: Vec2) -> Vec2 {
+        self.axis.unrotate(world - self.origin)
+    }
+
+    /// The share of the force that reaches a point of the world.
+    #[inline]
+    pub(crate) fn share_at(&self, world: Vec2) -> Wide {
+        self.def.falloff.share(self.axis.dot(world - self.origin), self.def.length)
+    }
+
+    /// The lane through a local point, which is past ±1 for a point beside the jet.
+    pub(crate) fn lane_through(&self, local: Vec2) -> Wide {
+        ratio(local.y, self.half_width_at(local.x))
+    }
+
+    /// The point of the world that lies `depth` along the axis, on a lane.
+    pub(crate) fn point_on(&self, lane: Wide, depth: Fx) -> Vec2 {
+        let depth = depth.clamp(Fx::ZERO, self.def.length);
+        self.to_world(vec2(depth, (lane * self.half_width_at(depth)).to_fx()))
+    }
+
+    /// The rotation from the axis to a lane.
+    pub(crate) fn slant_of(&self, lane: Wide) -> Rot {
+        self.course_of(lane).direction().unwrap_or_default()
+    }
+
+    /// The lane that halves the angle between two others, and so points at a ball that they touch.
+    pub(crate) fn lane_between(&self, right: Wide, left: Wide) -> Wide {
+        let [right_length, left_length] = [right, left].map(|lane| self.course_of(lane).length());
+        right + (left - right) * ratio(right_length, right_length + left_length)
+    }
+
+    /// The local vector from the start of a lane to its end.
+    fn course_of(&self, lane: Wide) -> Vec2 {
+        let [mouth, end] = self.def.half_widths();
+        vec2(self.def.length, (lane.clamp(-Wide::ONE, Wide::ONE) * (end - mouth)).to_fx())
+    }
+
+    fn half_width_at(&self, depth: Fx) -> Fx {
+        let [mouth, end] = self.def.half_widths();
+        let length = self.def.length;
+        mouth + (end - mouth).mul_div(depth.clamp(Fx::ZERO, length), length)
+    }
+}

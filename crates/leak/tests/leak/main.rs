@@ -1,0 +1,9 @@
+//! Leaks, tested against their formulas, mechanics and the promises of determinism.
+
+mod events;
+mod flow;
+mod invariance;
+mod push;
+mod refusals;
+mod rig;
+mod shadows;

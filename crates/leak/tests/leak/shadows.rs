@@ -1,0 +1,132 @@
+//! Shapes that shield each other.
+
+use fixmunk_leak::LeakDef;
+use fixmunk_math::{Fx, fx, vec2};
+use fixmunk_solver::{BodyDef, ShapeDef};
+use proptest::prelude::*;
+
+use crate::rig::{Rig, assert_near, pipe, point, seeded};
+
+fn shadowed() -> LeakDef {
+    LeakDef { shadows: true, ..pipe() }
+}
+
+#[test]
+fn a_crate_wholly_behind_a_wider_one_gets_no_force() {
+    let mut rig = Rig::with(shadowed());
+    let shield = rig.add_at(2.0, 0.0, ShapeDef::rectangle(1, 2));
+    let hidden = rig.add_crate(5.0, 0.25);
+    assert_eq!(rig.load_on(hidden), [0.0; 3]);
+    assert_near(rig.load_on(shield), [16.0, 0.0, 0.0], 1e-6);
+}
+
+#[test]
+fn a_crate_half_in_the_jet_spins_away_from_it() {
+    for side in [1.0, -1.0] {
+        let mut rig = Rig::with(shadowed());
+        let cargo = rig.add_crate(5.0, 2.0 * side);
+        assert_near(rig.load_on(cargo), [5.0, 0.0, 5.0 * 0.25 * side], 1e-6);
+        rig.run(10);
+        assert_eq!(rig.body(cargo).spin().signum().to_f64(), side);
+    }
+}
+
+#[test]
+fn a_partly_hidden_crate_is_pushed_on_what_shows() {
+    let mut rig = Rig::with(shadowed());
+    rig.add_crate(2.0, 0.0);
+    let cargo = rig.add_crate(5.0, 0.25);
+    assert_near(rig.load_on(cargo), [2.5, 0.0, -2.5 * 0.375], 1e-6);
+}
+
+#[test]
+fn a_body_wider_than_the_jet_takes_all_of_it_along_its_axis() {
+    let mut rig = Rig::with(shadowed());
+    let plate = rig.add_at(5.0, 1.0, ShapeDef::rectangle(1, 12));
+    assert_near(rig.load_on(plate), [10.0, 0.0, 10.0], 1e-6);
+}
+
+#[test]
+fn a_wall_shields_but_not_the_wall_that_the_gas_comes_from() {
+    for (wall_x, force) in [(2.0, 0.0), (-0.5, 10.0), (0.25, 10.0)] {
+        let mut rig = Rig::with(shadowed());
+        rig.add(BodyDef::fixed().at(point(wall_x, 0.0)), [ShapeDef::rectangle(1, 8)]);
+        let cargo = rig.add_crate(5.0, 0.0);
+        assert_near(rig.load_on(cargo), [force, 0.0, 0.0], 1e-6);
+    }
+}
+
+#[test]
+fn a_slanted_wall_shields_only_what_lies_behind_it() {
+    let mut rig = Rig::with(shadowed());
+    rig.add(BodyDef::fixed(), [ShapeDef::segment(vec2(1, -2), vec2(17, 2))]);
+    let (in_front, behind) = (rig.add_crate(3.0, 0.0), rig.add_crate(8.0, -1.25));
+    assert_near(rig.load_on(in_front), [14.0, 0.0, 0.0], 1e-6);
+    assert_eq!(rig.load_on(behind), [0.0; 3]);
+}
+
+#[test]
+fn a_carrier_does_not_shade_its_own_leak() {
+    let mut rig = Rig::with(LeakDef { body: Some(9), ..shadowed() });
+    rig.add(BodyDef::dynamic().key(9), [ShapeDef::circle(3)]);
+    let cargo = rig.add_crate(5.0, 0.0);
+    assert_near(rig.load_on(cargo), [10.0, 0.0, 0.0], 1e-6);
+}
+
+#[test]
+fn a_shadow_widens_with_a_cone() {
+    let mut rig = Rig::with(LeakDef { width: Fx::ZERO, end_width: Some(fx!(10)), ..shadowed() });
+    rig.add_at(2.0, 0.0, ShapeDef::circle(fx!(0.5)));
+    let hidden = rig.add_at(8.0, 0.0, ShapeDef::rectangle(1, 3));
+    let beside = rig.add_at(8.0, 3.0, ShapeDef::circle(fx!(0.25)));
+    assert_eq!(rig.load_on(hidden), [0.0; 3]);
+    let scale = 4.0 / f64::hypot(8.0, 3.0);
+    assert_near(rig.load_on(beside), [8.0 * scale, 3.0 * scale, 0.0], 0.01);
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_lone_body_of_any_size_gets_the_plain_force_and_no_spin(
+        (x, y, size) in (1.0..9.0, -1.0..1.0, 0.02..1.0),
+        (heading, turn) in (-3.0..3.0, -3.0..3.0),
+        form in 0..4_usize,
+    ) {
+        let (size, heading) = (Fx::from_f64(size), Fx::from_f64(heading));
+        let shape = [
+            ShapeDef::circle(size / 2),
+            ShapeDef::rectangle(size, size / 2),
+            ShapeDef::rectangle(size / 2, size / 2).radius(size / 4),
+            ShapeDef::segment(vec2(-size / 2, 0), vec2(size / 2, 0)).radius(size / 4),
+        ][form].clone();
+        let position = fixmunk_math::Rot::from_angle(heading).rotate(point(x, y));
+        let [with, without] = [true, false].map(|shadows| {
+            let mut rig = Rig::with(LeakDef { shadows, angle: heading.into(), ..pipe() });
+            let body = BodyDef::dynamic().at(position).angle(Fx::from_f64(turn));
+            let key = rig.add(body, [shape.clone()]);
+            rig.load_on(key)
+        });
+        assert_near(with, without, 2e-3);
+    }
+
+    #[test]
+    fn the_force_is_that_of_the_width_left_uncovered(
+        rows in prop::collection::vec(-20..=20, 1..6),
+    ) {
+        // Unit crates in a column each, on a grid of eighths, so that counting eighths is exact.
+        let mut rig = Rig::with(shadowed());
+        let columns = (0..).map(|column| 1.0 + 1.5 * f64::from(column));
+        let crates: Vec<_> = columns.zip(rows).map(|(x, row)| {
+            (rig.add_crate(x, f64::from(row) / 8.0), x, row)
+        }).collect();
+        let mut open: Vec<i32> = (-16..16).collect();
+        for (key, x, row) in crates {
+            let struck = open.extract_if(.., |eighth| (row - 4..row + 4).contains(eighth));
+            let arms: Vec<f64> = struck.map(|eighth| (f64::from(eighth - row) + 0.5) / 8.0).collect();
+            let each = 2.0 * (10.0 - x) / 8.0;
+            let expected = [each * arms.len() as f64, 0.0, -each * arms.iter().sum::<f64>()];
+            assert_near(rig.load_on(key), expected, 1e-3);
+        }
+    }
+}
