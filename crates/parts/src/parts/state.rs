@@ -1,0 +1,124 @@
+//! Captures the saved elements of a copy, and gives them to a new one.
+
+use fixmunk_leak::Leaks;
+use fixmunk_solver::{BodyDef, ShapeId, Space};
+
+use crate::cells::Memory;
+use crate::frame::body_id;
+use crate::{
+    At, Cause, Fault, Instance, JointSpec, Key, Motion, Part, PartState, Placement, Ranked, Surface,
+};
+
+/// Gives a copy that has just been built the state in its placement.
+pub(super) fn restore(
+    memory: &mut Memory,
+    space: &mut Space,
+    leaks: &mut Leaks,
+    number: u32,
+    part: &Part,
+    placement: &Placement,
+) -> Result<(), Fault> {
+    let (state, key) = (&placement.state, |rank| Key::join(number, rank));
+    each(&state.shapes, "shapes", |id, surface| {
+        let (body, index) = part.find_shape(id)?;
+        for shape in pieces(space, key(body), index) {
+            space.update_shape(shape, |def| surface.give_to(def))?;
+        }
+        Ok(())
+    })?;
+    each(&state.joints, "joints", |id, changed| {
+        let (rank, defined) = part.joints.find("joint", id)?;
+        let Some(joint) = space.joint_with_key(key(rank)).map(|joint| joint.id()) else {
+            return Ok(());
+        };
+        match changed {
+            None => Ok(space.remove_joint(joint)?),
+            Some(changed) if (&changed.a, &changed.b) == (&defined.a, &defined.b) => {
+                Ok(space.update_joint(joint, |properties| *properties = changed.properties)?)
+            }
+            Some(_) => Err(Cause::invalid("it must join the same bodies as in the part")),
+        }
+    })?;
+    each(&state.bodies, "bodies", |id, motion| {
+        let body = body_id(space, key(part.bodies.find("body", id)?.0), id)?;
+        match motion {
+            None => Ok(space.remove_body(body)?),
+            Some(motion) => Ok(motion.moved(placement.position).give_to(space, body)?),
+        }
+    })?;
+    each(&state.leaks, "leaks", |id, &on| {
+        Ok(leaks.switch(key(part.leaks.find("leak", id)?.0), on)?)
+    })?;
+    each(&state.sprites, "sprites", |id, &opacity| {
+        let (rank, sprite) = part.sprites.find("sprite", id)?;
+        memory.opacities.set(key(rank), opacity, sprite.opacity);
+        Ok(())
+    })?;
+    each(&state.variables, "variables", |name, &value| {
+        let hook = part.hook.as_ref().ok_or_else(|| Cause::invalid("the part has no hook"))?;
+        let (rank, &defined) = hook.variables.find("variable", name)?;
+        memory.variables.set(key(rank), value, defined);
+        Ok(())
+    })
+}
+
+fn each<T>(
+    items: &Ranked<T>,
+    section: &str,
+    mut visit: impl FnMut(&str, &T) -> Result<(), Cause>,
+) -> Result<(), Fault> {
+    items.iter().try_for_each(|(_, id, item)| visit(id, item).at_item(section, id))
+}
+
+/// The solver's shapes that were made from the shape at `index` of a body.
+fn pieces(space: &Space, body: u64, index: u32) -> Vec<ShapeId> {
+    let shapes = space.body_with_key(body).into_iter().flat_map(|body| body.shapes());
+    shapes.filter(|shape| Key::split(shape.key()).owner == index).map(|shape| shape.id()).collect()
+}
+
+/// The items for which `change` has a value, with that value.
+fn changes<T, U>(items: &Ranked<T>, change: impl Fn(u32, &T) -> Option<U>) -> Ranked<U> {
+    items.iter().filter_map(|(rank, id, item)| Some((id.into(), change(rank, item)?))).collect()
+}
+
+impl Instance<'_> {
+    /// The placement that makes this copy again, with its *saved* elements as they are now and the
+    /// rest as they are defined.
+    pub fn saved(&self, space: &Space, leaks: &Leaks) -> Placement {
+        let (part, frame, placement) = (self.part(), self.frame(), self.placement());
+        let key = |rank| Key::join(self.number(), rank);
+        let bodies = changes(&part.bodies, |rank, spec| {
+            let BodyDef { position, angle, velocity, spin, .. } = frame.body(spec);
+            let now = space.body_with_key(key(rank)).map(Motion::of);
+            (spec.saved && now != Some(Motion { position, angle, velocity, spin }))
+                .then(|| now.map(|motion| motion.moved(-placement.position)))
+        });
+        let joints = changes(&part.joints, |rank, spec| {
+            let now = space.joint_with_key(key(rank)).map(|joint| *joint.properties());
+            (spec.saved && now != Some(frame.joint(spec.properties)))
+                .then(|| now.map(|properties| JointSpec { properties, ..spec.clone() }))
+        });
+        let shapes =
+            part.shapes().filter(|(.., spec)| spec.saved).filter_map(|(body, index, spec)| {
+                let id = spec.id.clone()?;
+                let now =
+                    Surface::of(space.shape(*pieces(space, key(body), index).first()?).ok()?.def());
+                (now != Surface::of(&frame.shape(spec.def.clone()))).then_some((id, now))
+            });
+        let hook = part.hook.as_ref().filter(|hook| hook.saved);
+        let variable = |rank, _: &_| self.memory.variables.get(key(rank));
+        let state = PartState {
+            bodies,
+            joints,
+            shapes: shapes.collect(),
+            leaks: changes(&part.leaks, |rank, spec| {
+                Some(leaks.get(key(rank))?.is_on()).filter(|&on| spec.saved && on != spec.def.on)
+            }),
+            sprites: changes(&part.sprites, |rank, spec| {
+                self.memory.opacities.get(key(rank)).filter(|_| spec.saved)
+            }),
+            variables: hook.map(|hook| changes(&hook.variables, variable)).unwrap_or_default(),
+        };
+        Placement { state, ..placement.clone() }
+    }
+}
