@@ -1,0 +1,34 @@
+//! `fixmunk schema`.
+
+use std::io::Write;
+
+use fixmunk::level::schema;
+
+use crate::failure::{Failure, Status};
+use crate::output;
+
+/// Prints the JSON Schema of level files or of part files
+#[derive(clap::Args)]
+pub struct Args {
+    /// The kind of file
+    kind: Kind,
+}
+
+#[derive(Clone, clap::ValueEnum)]
+enum Kind {
+    Level,
+    Part,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status, Failure> {
+        let schema = match self.kind {
+            Kind::Level => schema::level(),
+            Kind::Part => schema::part(),
+        };
+        let mut out = output::results();
+        out.write_all(schema.as_bytes())?;
+        out.flush()?;
+        Ok(Status::Success)
+    }
+}
