@@ -117,7 +117,9 @@ impl Inertia {
         let spare = (a + b).ilog2().saturating_sub(32);
         let (a, b) = (a >> spare, b >> spare);
         let share_a = (((b << 30) + (a + b) / 2) / (a + b)) as i32;
-        [share_a, (1 << 30) - share_a]
+        // An odd share never gives a tie in rounding, which would always go the same way and so
+        // push the pair along.
+        [share_a | 1, ((1 << 30) - share_a) | 1]
     }
 
     /// The mass that turns a change in the relative velocity of two bodies into an impulse.

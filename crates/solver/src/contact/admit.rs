@@ -26,9 +26,12 @@ pub(crate) struct Arrival {
 
 impl Space {
     pub(crate) fn arrival(&self, sites: [Site; 2], meeting: Meeting) -> Arrival {
-        // At a seam the true contact is the deeper one, and it must be in place first.
+        // At a seam the true contact is the wider or deeper one, and it must be in place first.
+        let manifold = &meeting.manifold;
+        let width =
+            manifold.second.map_or(0, |second| (second.position - manifold.first.position).span());
         let depth = if self.may_be_at_seam(sites) {
-            meeting.manifold.deepest().separation
+            manifold.deepest().separation - width
         } else {
             Length::MIN
         };

@@ -19,6 +19,10 @@ use super::rows::{BITS, MAX_IMPULSE, Row, Rows};
 use crate::lanes::{Column, Int, Lanes, Quad, Sum, Window};
 use crate::units::{MAX_GAP, Units, q30};
 
+/// How many times stiffer a face is against rocking than two separate springs would be. On those,
+/// a tower of 17 boxes buckles under its own weight. Much more than this, and towers keep swaying.
+const ROCKING_STIFFNESS: i32 = 4;
+
 /// The impulses of the first point, the second point and friction.
 pub(super) type Impulses<L> = [Int<L>; 3];
 
@@ -68,9 +72,9 @@ impl<L: Lanes> Pair<L> {
         (linear + (at.get(&row.arm[1]) * self.b[2] - at.get(&row.arm[0]) * self.a[2])).round(BITS)
     }
 
-    /// v += M⁻¹·Jᵀ·λ. The friction impulse is left out unless `FRICTION`.
+    /// v += M⁻¹·Jᵀ·λ.
     #[inline(always)]
-    fn apply<const TWO: bool, const FRICTION: bool>(
+    fn apply<const TWO: bool>(
         &mut self,
         at: Window<L>,
         rows: &Rows<Column>,
@@ -78,18 +82,16 @@ impl<L: Lanes> Pair<L> {
     ) {
         let (nx, ny) = (at.get(&rows.normal[0]), at.get(&rows.normal[1]));
         let normal = if TWO { first + second } else { first };
-        let (mut x, mut y) = (nx * normal, ny * normal);
-        let mut spin_a = at.get(&rows.first.row.spin[0]) * first;
-        let mut spin_b = at.get(&rows.first.row.spin[1]) * first;
+        let (x, y) = (nx * normal - ny * tangent, ny * normal + nx * tangent);
+        let mut spin_a =
+            at.get(&rows.first.row.spin[0]) * first + at.get(&rows.tangent.spin[0]) * tangent;
+        let mut spin_b =
+            at.get(&rows.first.row.spin[1]) * first + at.get(&rows.tangent.spin[1]) * tangent;
         if TWO {
             spin_a = spin_a + at.get(&rows.second.row.spin[0]) * second;
             spin_b = spin_b + at.get(&rows.second.row.spin[1]) * second;
         }
-        if FRICTION {
-            (x, y) = (x - ny * tangent, y + nx * tangent);
-            spin_a = spin_a + at.get(&rows.tangent.spin[0]) * tangent;
-            spin_b = spin_b + at.get(&rows.tangent.spin[1]) * tangent;
-        }
+
         let (x, y) = (x.round(BITS), y.round(BITS));
         let (share_a, share_b) = (at.get(&rows.share[0]), at.get(&rows.share[1]));
         let ([xa, ya, ua], [xb, yb, ub]) = (self.a, self.b);
@@ -156,9 +158,20 @@ impl<L: Lanes> Pair<L> {
         old: Impulses<L>,
         bias: [Int<L>; 2],
     ) -> Impulses<L> {
-        let [first, second] = self.normal_impulses::<TWO>(at, rows, old, bias);
+        self.finish::<TWO>(at, rows, old, self.normal_impulses::<TWO>(at, rows, old, bias))
+    }
+
+    /// Solves friction for new normal impulses, applies all three, and returns them.
+    #[inline(always)]
+    fn finish<const TWO: bool>(
+        &mut self,
+        at: Window<L>,
+        rows: &Rows<Column>,
+        old: Impulses<L>,
+        [first, second]: [Int<L>; 2],
+    ) -> Impulses<L> {
         let tangent = self.friction_impulse::<TWO>(at, rows, old, [first, second]);
-        self.apply::<TWO, true>(at, rows, [first - old[0], second - old[1], tangent - old[2]]);
+        self.apply::<TWO>(at, rows, [first - old[0], second - old[1], tangent - old[2]]);
         [first, second, tangent]
     }
 }
@@ -168,6 +181,15 @@ impl Rows<Column> {
     pub(super) fn impulses<L: Lanes, const TWO: bool>(&self, at: Window<L>) -> Impulses<L> {
         let second = if TWO { at.get(&self.second.row.impulse) } else { at.constant(0) };
         [at.get(&self.first.row.impulse), second, at.get(&self.tangent.impulse)]
+    }
+
+    #[inline(always)]
+    fn set_impulses<L: Lanes, const TWO: bool>(&mut self, at: Window<L>, impulses: Impulses<L>) {
+        at.set(&mut self.first.row.impulse, impulses[0]);
+        if TWO {
+            at.set(&mut self.second.row.impulse, impulses[1]);
+        }
+        at.set(&mut self.tangent.impulse, impulses[2]);
     }
 
     #[inline(always)]
@@ -202,7 +224,7 @@ impl Pass for WarmStart<'_> {
     #[inline(always)]
     fn run<L: Lanes, const TWO: bool>(&mut self, at: Window<L>, batch: &mut Batch) {
         let mut pair = Pair::read(at, batch, self.0);
-        pair.apply::<TWO, true>(at, &batch.rows, batch.rows.impulses::<L, TWO>(at));
+        pair.apply::<TWO>(at, &batch.rows, batch.rows.impulses::<L, TWO>(at));
         pair.write(at, batch, self.0);
     }
 }
@@ -213,6 +235,7 @@ pub(super) struct Push<'a> {
     velocities: &'a mut [Quad],
     rate: i32,
     give: i32,
+    lean: i32,
     speed: i32,
 }
 
@@ -222,6 +245,7 @@ impl<'a> Push<'a> {
             velocities,
             rate: q30(units.contact.rate),
             give: q30(units.contact.give),
+            lean: q30(units.contact.give) / (2 * ROCKING_STIFFNESS) * (ROCKING_STIFFNESS - 1),
             speed: units.push_speed,
         }
     }
@@ -231,9 +255,24 @@ impl<'a> Push<'a> {
         gap.max((gap * at.constant(self.rate)).round(30)).max(at.constant(-self.speed))
     }
 
+    /// Each overlapping point gives up a share of its impulse. Two give up less of their
+    /// difference, which stiffens the contact against rocking.
     #[inline(always)]
-    fn soften<L: Lanes>(&self, at: Window<L>, impulse: Int<L>, gap: Int<L>) -> Int<L> {
-        impulse - (impulse * at.constant(self.give)).round(30).if_negative(gap)
+    fn soften<L: Lanes, const TWO: bool>(
+        &self,
+        at: Window<L>,
+        rigid: [Int<L>; 2],
+        gaps: [Int<L>; 2],
+    ) -> [Int<L>; 2] {
+        let give = at.constant(self.give);
+        let first = rigid[0] - (rigid[0] * give).round(30).if_negative(gaps[0]);
+        if !TWO {
+            return [first, rigid[1]];
+        }
+        let second = rigid[1] - (rigid[1] * give).round(30).if_negative(gaps[1]);
+        let lean = ((rigid[0] - rigid[1]) * at.constant(self.lean)).round(30);
+        let lean = lean.if_negative(gaps[0].max(gaps[1])).min(second).max(-first);
+        [first + lean, second - lean]
     }
 }
 
@@ -249,47 +288,49 @@ impl Pass for Push<'_> {
             old,
             [self.bias(at, gaps[0]), self.bias(at, gaps[1])],
         );
-        let (first, second) =
-            (self.soften(at, rigid[0], gaps[0]), self.soften(at, rigid[1], gaps[1]));
-        pair.apply::<TWO, false>(at, rows, [first - old[0], second - old[1], at.constant(0)]);
-        at.set(&mut rows.first.row.impulse, first);
-        if TWO {
-            at.set(&mut rows.second.row.impulse, second);
-        }
+        let new = pair.finish::<TWO>(at, rows, old, self.soften::<L, TWO>(at, rigid, gaps));
+        rows.set_impulses::<L, TWO>(at, new);
         pair.write(at, batch, self.velocities);
     }
 }
 
-/// After the bodies have moved: updates the gaps, takes back the speed that pushing gave, and
-/// applies friction.
+/// After the bodies have moved: updates the gaps, and takes back the speed that pushing gave.
 pub(super) struct Relax<'a> {
     pub velocities: &'a mut [Quad],
     /// The velocities with which the bodies moved.
     pub moved: &'a [Quad],
 }
 
+impl Relax<'_> {
+    /// An open point that bears nothing is left to the next substep, in which it may bounce.
+    #[inline(always)]
+    fn bias<L: Lanes>(at: Window<L>, gap: Int<L>, impulse: Int<L>) -> Int<L> {
+        let free = at.constant(MAX_GAP).if_negative(impulse - at.constant(1));
+        gap.max(free).if_negative(-gap)
+    }
+}
+
 impl Pass for Relax<'_> {
     #[inline(always)]
     fn run<L: Lanes, const TWO: bool>(&mut self, at: Window<L>, batch: &mut Batch) {
-        let (zero, most) = (at.constant(0), at.constant(MAX_GAP));
+        let most = at.constant(MAX_GAP);
         let opened = Pair::read(at, batch, self.moved).normal_speeds::<TWO>(at, &batch.rows);
         let mut pair = Pair::read(at, batch, self.velocities);
         let rows = &mut batch.rows;
         let gaps = rows.gaps::<L, TWO>(at);
         let gaps = [(gaps[0] + opened[0]).within(most), (gaps[1] + opened[1]).within(most)];
+        let old = rows.impulses::<L, TWO>(at);
         let new = pair.solve::<TWO>(
             at,
             rows,
-            rows.impulses::<L, TWO>(at),
-            [gaps[0].max(zero), gaps[1].max(zero)],
+            old,
+            [Self::bias(at, gaps[0], old[0]), Self::bias(at, gaps[1], old[1])],
         );
         at.set(&mut rows.first.gap, gaps[0]);
-        at.set(&mut rows.first.row.impulse, new[0]);
-        at.set(&mut rows.tangent.impulse, new[2]);
         if TWO {
             at.set(&mut rows.second.gap, gaps[1]);
-            at.set(&mut rows.second.row.impulse, new[1]);
         }
+        rows.set_impulses::<L, TWO>(at, new);
         rows.add_to_total(at, new);
         pair.write(at, batch, self.velocities);
     }

@@ -1,5 +1,8 @@
 //! Tests of the solver through its public API.
 
+mod bounces;
 mod chipmunk;
 mod common;
 mod contacts;
+mod continuous;
+mod joints;
