@@ -146,6 +146,7 @@ impl Space {
     pub(super) fn teleport(&mut self, slot: u32, origin: Vec2, angle: Angle) -> Result<(), Error> {
         inside_world(origin)?;
         self.disturb(slot);
+        self.local.plan_is_current &= self.bodies[slot].joints.is_empty();
         match self.bodies[slot].mover {
             GROUND => self.bodies.edit(slot, |body| (body.position, body.angle) = (origin, angle)),
             index => {

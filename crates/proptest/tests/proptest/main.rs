@@ -1,0 +1,3 @@
+//! The engine's promises on generated matches, and the tools that look for failures.
+
+mod promises;
