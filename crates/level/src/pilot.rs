@@ -105,9 +105,11 @@ impl Pilot {
     pub fn commands(&mut self, world: &World) -> &[Command<Input>] {
         let tick = world.tick();
         self.commands.clear();
-        for (player, seat) in (0..=u8::MAX).map(Player).zip(world.seats()) {
+        for (place, seat) in
+            world.seats().iter().enumerate().filter(|(_, seat)| seat.copy.is_some())
+        {
+            let player = Player(place as u8);
             let wanted = match &self.plan {
-                _ if seat.copy.is_none() => None,
                 Plan::Bot { seed } => Some(bot_input(*seed, tick)),
                 Plan::Script(script) => (script.get(&player))
                     .and_then(|inputs| inputs.range(..=tick).next_back())

@@ -45,11 +45,8 @@ impl Seat {
         parts.owner_of(Key::join(self.copy?, 0))
     }
 
-    /// Fires the thruster for the coming step. Hands off, the body is left to sleep.
+    /// Fires the thruster for the coming step.
     pub(crate) fn fire(&self, parts: &Parts, space: &mut Space) -> Option<()> {
-        if self.input == Input::default() {
-            return None;
-        }
         let copy = self.instance(parts)?;
         let (thruster, frame) = (copy.part().thruster.as_ref()?, copy.frame());
         let body = copy.body(space, &thruster.body)?;

@@ -84,8 +84,7 @@ macro_rules! clone_in_place {
 }
 
 /// A hash of a definition's encoded bytes, for checksums.
-#[doc(hidden)]
-pub fn fingerprint(definition: &impl Serialize) -> u64 {
+pub(crate) fn fingerprint(definition: &impl Serialize) -> u64 {
     let bytes = fixmunk_replay::codec::encode(definition).expect("definitions are plain data");
     Digest::default().bytes(&bytes).finish()
 }

@@ -44,8 +44,6 @@ mod sprite;
 pub mod text;
 
 pub use catalogue::Catalogue;
-#[doc(hidden)]
-pub use cells::fingerprint;
 pub use fault::{At, Cause, Fault, LoadError, Step};
 pub use frame::Frame;
 pub use hooks::{Hook, HookContext, Hooks, Need};

@@ -71,9 +71,10 @@ impl Part {
     /// The group of the shapes that name none.
     pub(crate) const GROUP: u64 = 1;
 
-    /// How many bodies, shapes, joints, leaks and sprites a copy of it has.
+    /// What a copy of it costs: its bodies, shapes, joints, leaks and sprites, with a large polygon
+    /// counted as several.
     pub fn size(&self) -> u64 {
-        let shapes: usize = self.shapes().map(|(.., shape)| shape.piece_count()).sum();
+        let shapes: usize = self.shapes().map(|(.., shape)| shape.size()).sum();
         let others = self.joints.len() + self.leaks.len() + self.sprites.len();
         (self.bodies.len() + shapes + others) as u64
     }

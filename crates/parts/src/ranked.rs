@@ -46,6 +46,12 @@ impl<T> Ranked<T> {
         Some((rank as u32, &self.0[rank].1))
     }
 
+    /// What follows `prefix` in each name that starts with it.
+    pub fn names_after(&self, prefix: &str) -> impl Iterator<Item = &str> {
+        let first = self.0.partition_point(|(name, _)| name.as_str() < prefix);
+        self.0[first..].iter().map_while(move |(name, _)| name.strip_prefix(prefix))
+    }
+
     /// [`get`](Self::get), with an error that says `what` was looked for.
     pub fn find(&self, what: &'static str, name: &str) -> Result<(u32, &T), Cause> {
         self.get(name).ok_or_else(|| Cause::unknown(what, name, self.names()))

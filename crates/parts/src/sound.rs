@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use fixmunk_math::Fx;
-use fixmunk_solver::{Event, Party, Space};
+use fixmunk_solver::{BodyKind, Event, Party, Space};
 use serde::{Deserialize, Serialize};
 
 /// What an impact on a shape sounds like.
@@ -29,7 +29,8 @@ pub struct Impact {
 
 /// Fills `heard` with the impacts of the last step, in the order of their bodies' keys.
 ///
-/// Two bodies make one sound in a tick, their strongest, however many of their shapes meet.
+/// Two bodies make one sound in a tick, their strongest, however many of their shapes meet. All
+/// static bodies count as one for this, so a floor of tiles sounds as a floor does.
 pub fn impacts<'a>(
     space: &Space,
     sound_of: impl Fn(&Party) -> Option<&'a Sound>,
@@ -48,6 +49,10 @@ pub fn impacts<'a>(
             heard.push(Impact { bodies: [a.body_key, b.body_key], materials, strength });
         }
     }
-    heard.sort_by_key(|impact| (impact.bodies, Reverse(impact.strength)));
-    heard.dedup_by_key(|impact| impact.bodies);
+    let pair = |impact: &Impact| {
+        let [a, b] = impact.bodies;
+        (a, space.body_with_key(b).filter(|body| body.kind() != BodyKind::Static).map(|_| b))
+    };
+    heard.sort_by_key(|impact| (pair(impact), Reverse(impact.strength)));
+    heard.dedup_by_key(|impact| pair(impact));
 }

@@ -57,9 +57,11 @@ pub struct ShapeSpec {
 }
 
 impl ShapeSpec {
-    /// How many of the solver's shapes it takes.
-    pub fn piece_count(&self) -> usize {
-        self.pieces.len().max(1)
+    /// One for each of the solver's shapes that it takes, and one more for every 16 corners.
+    pub(crate) fn size(&self) -> usize {
+        let corners =
+            self.def.geometry.points().count() + self.pieces.iter().map(Vec::len).sum::<usize>();
+        self.pieces.len().max(1) + corners / 16
     }
 
     /// The solver's shapes for it, keyed for this `index` in its body. They share its mass by area.

@@ -5,13 +5,16 @@ use std::sync::Arc;
 use fixmunk_leak::Leaks;
 use fixmunk_math::Wide;
 use fixmunk_parts::{At, Cause, Fault, Frame, Hooks, Parts, Placement, Ranked, Ropes};
-use fixmunk_solver::{Error, Space, limits};
+use fixmunk_solver::{Error, Space};
 
 use super::names::Names;
 use crate::{Level, Seat, World, simd};
 
 /// The most seats: one for each [`Player`](fixmunk_replay::Player).
 pub(super) const MAX_SEATS: usize = 256;
+/// The most that the [sizes](fixmunk_parts::Part::size) of a level's copies may add up to. A short
+/// file can ask for many copies of a large part.
+const MAX_ELEMENTS: u64 = 1_000_000;
 
 impl World {
     /// Starts a level.
@@ -71,15 +74,11 @@ impl World {
     }
 
     fn place_all(&mut self, section: &str, copies: &Ranked<Placement>) -> Result<(), Fault> {
+        let level = self.level.clone();
         copies.iter().try_for_each(|(_, name, placement)| {
-            self.place_defined(name, placement).at_item(section, name)
+            let part = level.definitions.find("part", &placement.part).at("part");
+            part.and_then(|(_, part)| self.place_part(name, part, placement)).at_item(section, name)
         })
-    }
-
-    /// Places a copy of one of the level's own definitions.
-    pub(super) fn place_defined(&mut self, name: &str, placement: &Placement) -> Result<(), Fault> {
-        let part = self.level.definitions.find("part", &placement.part).at("part")?.1.clone();
-        self.place_part(name, &part, placement)
     }
 
     fn check_links(&self, section: &str, copies: &Ranked<Placement>) -> Result<(), Fault> {
@@ -115,11 +114,13 @@ fn check_totals(level: &Level) -> Result<(), Fault> {
         return Err(Error::TooMany { what: "players and guests", limit }).at("players");
     }
     let sizes: Vec<u64> = level.definitions.values().map(|part| part.size()).collect();
-    let copies = level.parts.values().chain(level.players.values());
-    let parts = copies.filter_map(|copy| level.definitions.get(&copy.part));
-    let limit = u64::from(limits::MAX_OBJECTS);
-    if parts.map(|(rank, _)| sizes[rank as usize]).sum::<u64>() > limit {
-        return Err(Error::TooMany { what: "elements in all copies of parts", limit }).at("parts");
+    let size = |part: &str| level.definitions.get(part).map_or(0, |(rank, _)| sizes[rank as usize]);
+    let copies = level.parts.values().chain(level.players.values()).map(|copy| size(&copy.part));
+    let flown = level.players.values().map(|copy| size(&copy.part)).max();
+    let guests = u64::from(level.guests) * flown.unwrap_or(size(Level::GUEST_PART));
+    if copies.sum::<u64>() + guests > MAX_ELEMENTS {
+        let (what, limit) = ("elements in all copies of parts", MAX_ELEMENTS);
+        return Err(Error::TooMany { what, limit }).at("parts");
     }
     Ok(())
 }

@@ -101,19 +101,13 @@ impl<'a> Names<'a> {
 
     /// Refuses a copy that would give one of its elements a name that the level has used.
     pub fn check_free(self, copy: &str, part: &Part) -> Result<(), Cause> {
-        fn free<'i, T>(
-            copy: &str,
-            ids: impl Iterator<Item = &'i str>,
-            own: &Ranked<T>,
-        ) -> Result<(), Cause> {
-            let mut names = ids.map(|id| Name::InPart(copy, id).to_string());
-            names
-                .find(|name| own.get(name).is_some())
-                .map_or(Ok(()), |name| Err(Cause::Repeated(name)))
-        }
-        free(copy, part.bodies.names().chain(part.attachments.names()), &self.level.bodies)?;
-        free(copy, part.joints.names(), &self.level.joints)?;
-        free(copy, part.leaks.names(), &self.level.leaks)
+        let (level, prefix) = (self.level, format!("{copy}/"));
+        let is_knot =
+            |id: &&str| part.bodies.get(id).is_some() || part.attachments.get(id).is_some();
+        let clash = (level.bodies.names_after(&prefix).find(is_knot))
+            .or_else(|| level.joints.names_after(&prefix).find(|id| part.joints.get(id).is_some()))
+            .or_else(|| level.leaks.names_after(&prefix).find(|id| part.leaks.get(id).is_some()));
+        clash.map_or(Ok(()), |id| Err(Cause::Repeated(Name::InPart(copy, id).to_string())))
     }
 }
 

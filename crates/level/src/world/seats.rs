@@ -51,11 +51,13 @@ impl World {
             Some((_, model)) => Placement { state: PartState::default(), ..model.clone() },
             None => Placement::of(Level::GUEST_PART),
         };
+        let part = self.level.definitions.find("part", &placement.part)?.1.clone();
         let mut name = format!("guest-{}", player.0);
-        while self.parts.get(&name).is_ok() {
+        while self.parts.get(&name).is_ok() || self.names().check_free(&name, &part).is_err() {
             name.push('+');
         }
-        self.place_defined(&name, &placement)?;
+        self.place_part(&name, &part, &placement)?;
+        self.work += part.size();
         Ok(self.parts.get(&name)?.number())
     }
 }

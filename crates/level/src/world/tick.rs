@@ -10,7 +10,7 @@ use crate::{Error, Event, Input, World};
 impl World {
     /// Simulates one tick, in which every player holds the controls as they are.
     pub fn step(&mut self) {
-        self.events.clear();
+        self.begin_tick();
         self.simulate(Space::step);
     }
 
@@ -21,14 +21,20 @@ impl World {
         commands: &[Command<Input>],
         step: impl FnOnce(&mut Space) -> T,
     ) -> Result<T, Error> {
-        self.events.clear();
+        self.begin_tick();
         commands.iter().try_for_each(|command| self.obey(command))?;
         Ok(self.simulate(step))
     }
 
+    fn begin_tick(&mut self) {
+        self.events.clear();
+        self.work = 0;
+    }
+
     fn simulate<T>(&mut self, step: impl FnOnce(&mut Space) -> T) -> T {
         let work_before = self.running_work();
-        for seat in &self.seats {
+        // With hands off, a body is left to sleep.
+        for seat in self.seats.iter().filter(|seat| seat.input != Input::default()) {
             seat.fire(&self.parts, &mut self.space);
         }
         let hooks = self.parts.run_hooks(&mut self.space, &mut self.leaks);
@@ -37,7 +43,8 @@ impl World {
         let stepped = step(&mut self.space);
         self.gather_events();
         self.listen();
-        self.work = self.running_work().wrapping_sub(work_before).saturating_add(hooks + ropes);
+        let work = self.running_work().wrapping_sub(work_before);
+        self.work = work.saturating_add(self.work + hooks + ropes);
         stepped
     }
 

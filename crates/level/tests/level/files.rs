@@ -47,7 +47,10 @@ fn the_sample_has_every_body_by_name_and_its_rope_holds() {
 fn only_the_format_is_required() {
     assert_eq!(Level::from_json(r#"{"format": 1}"#).unwrap().bodies.len(), 0);
     assert_eq!(Level::from_json("{}").unwrap_err().to_string(), "line 1: missing field `format`");
-    assert_eq!(Level::from_json("[1]").unwrap_err().to_string(), "line 1: expected a JSON object");
+    assert_eq!(
+        Level::from_json("[1]").unwrap_err().to_string(),
+        "line 1: expected a JSON object, and found [1]"
+    );
     assert_refused(r#""format": 1"#, r#""format": 2"#, "line 2: format: the file has format 2");
 }
 
@@ -217,10 +220,10 @@ fn a_level_reads_back_from_its_own_text() {
 #[test]
 fn copies_that_would_pass_the_limits_are_refused_before_any_is_built() {
     let shapes = vec![r#"{"circle": 1}"#; 4000].join(",");
-    let copies: Vec<_> = (0..1100).map(|n| format!(r#""{n}": {{"part": "big"}}"#)).collect();
+    let copies: Vec<_> = (0..250).map(|n| format!(r#""{n}": {{"part": "big"}}"#)).collect();
     let text = format!(
         r#"{{"format": 1, "parts": {{{}}}, "definitions": {{"big": {{"format": 1, "bodies": {{"b": {{"kind": "static", "shapes": [{shapes}]}}}}}}}}}}"#,
         copies.join(",")
     );
-    assert!(Level::from_json(&text).unwrap_err().to_string().contains("at most 4194304 elements"));
+    assert!(Level::from_json(&text).unwrap_err().to_string().contains("at most 1000000 elements"));
 }

@@ -1,7 +1,7 @@
 //! Parts in motion: placing, flipping, floating and being heard.
 
 use fixmunk_level::{Event, Report, World};
-use fixmunk_math::{Fx, fx, vec2};
+use fixmunk_math::{Aabb, Fx, fx, vec2};
 use fixmunk_parts::{Catalogue, Impact, Placement};
 use fixmunk_replay::Simulation;
 
@@ -16,7 +16,7 @@ fn sounds(events: Vec<Event>) -> Vec<Impact> {
 fn a_ball_lies_inside_the_cooler() {
     let mut world = on_earth(
         "",
-        r#""parts": {"cooler": {"part": "aidans-cooler", "position": [0, 0.4]},
+        r#""parts": {"cooler": {"part": "aidans-cooler", "position": [0, 0.5]},
         "ball": {"part": "bowling-ball", "position": [0.1, 1.2]}}"#,
     );
     run(&mut world, 240);
@@ -24,6 +24,18 @@ fn a_ball_lies_inside_the_cooler() {
         world.body("cooler/tub").unwrap().world_to_local(motion(&world, "ball/ball").position);
     assert_near(ball.y, 0.02, 0.01);
     assert_near(ball.x, 0.0, 0.2);
+}
+
+#[test]
+fn only_the_tub_can_be_touched_from_inside_the_cooler() {
+    let world = world(r#""parts": {"cooler": {"part": "aidans-cooler"}}"#);
+    let hollow = Aabb::new(vec2(fx!(-0.36), fx!(-0.175)), vec2(fx!(0.36), fx!(0.3)));
+    for id in ["cooler/wheel", "cooler/handle"] {
+        assert!(
+            world.body(id).unwrap().shapes().all(|shape| !shape.bounds().overlaps(hollow)),
+            "{id}"
+        );
+    }
 }
 
 #[test]
@@ -51,12 +63,40 @@ fn buoyancy_is_gravity_times_one_less_the_ratio_of_densities() {
 }
 
 #[test]
+fn a_ball_that_bounces_and_then_rolls_is_heard_once_a_bounce() {
+    // It lands at 3, 1.2 and 0.48 m/s. The next landing is too soft for either material.
+    let ball = r#", "ball": {"position": [0, 0.95], "velocity": [2, 0],
+        "shapes": [{"circle": 0.5, "friction": 1, "elasticity": 0.8, "sound": "wood"}]}"#;
+    let mut world = on_earth(ball, r#""damping": 1"#);
+    let heard = sounds(run(&mut world, 600));
+    assert_eq!(heard.len(), 3, "{heard:?}");
+    for (impact, speed) in heard.iter().zip([3.0, 1.2, 0.48]) {
+        assert_near(impact.strength, speed, 0.2);
+        assert_eq!(impact.materials, [Some("wood".into()), Some("stone".into())]);
+    }
+    assert!(motion(&world, "ball").velocity.x > Fx::ONE);
+}
+
+#[test]
 fn a_body_that_lands_on_two_shapes_at_once_is_heard_once() {
     let stool = r#", "stool": {"position": [0, 1], "shapes": [
         {"circle": 0.2, "offset": [-1, 0]}, {"circle": 0.2, "offset": [1, 0]}]}"#;
     let heard = sounds(run(&mut on_earth(stool, r#""damping": 1"#), 120));
     assert_eq!(heard.len(), 1, "{heard:?}");
     assert_eq!(heard[0].materials, [None, Some("stone".into())]);
+}
+
+#[test]
+fn a_crate_that_lands_across_two_tiles_is_heard_once() {
+    let tile = |x| {
+        format!(r#"{{"kind": "static", "position": [{x}, -1], "shapes": [{{"box": [2, 2]}}]}}"#)
+    };
+    let mut world = world(&format!(
+        r#""gravity": [0, -10], "bodies": {{"a": {}, "b": {}}}, "parts": {{"c": {{"part": "crate", "position": [0, 1]}}}}"#,
+        tile(-1),
+        tile(1)
+    ));
+    assert_eq!(sounds(run(&mut world, 120)).len(), 1);
 }
 
 /// A lopsided part with every kind of joint that has a side.
@@ -199,10 +239,10 @@ fn the_contraption_tows_the_cooler_with_its_ball_inside() {
         ball.x.abs() < fx!(0.3) && ball.y.abs() < fx!(0.2)
     };
     run(&mut world, 100);
-    assert_near(motion(&world, "cooler/tub").position.x, -3.0, 0.05);
+    assert_near(motion(&world, "cooler/tub").position.x, -5.0, 0.05);
     run(&mut world, 500);
     assert!(
         inside(&world, "bucket/pail", "weight/ball") && inside(&world, "cooler/tub", "cargo/ball")
     );
-    assert!(motion(&world, "cooler/tub").position.x > Fx::ZERO);
+    assert!(motion(&world, "cooler/tub").position.x > fx!(-2));
 }

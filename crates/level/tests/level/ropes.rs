@@ -42,6 +42,17 @@ fn weights_over_pulleys_accelerate_together_until_the_rope_is_cut() {
 }
 
 #[test]
+fn a_weight_that_is_hauled_up_to_its_pulley_stops_the_other() {
+    let mut world = weights(r#"["p/left", "p/right"]"#, 0.25);
+    for _ in 0..900 {
+        world.step();
+        assert!(motion(&world, "heavy").position.y > fx!(-10.2));
+    }
+    assert_near(motion(&world, "heavy").position.y, -10.0, 0.1);
+    assert_near(motion(&world, "light").position.y, 10.0, 0.1);
+}
+
+#[test]
 fn a_slack_rope_lets_go_until_it_is_taut() {
     let mut world = pendulum("", r#", "slack": 3"#);
     run(&mut world, 30);

@@ -121,7 +121,7 @@ impl Frame {
         if self.flip { -turn } else { turn }
     }
 
-    fn vector(&self, vector: Vec2) -> Vec2 {
+    pub(crate) fn vector(&self, vector: Vec2) -> Vec2 {
         self.rotation.rotate(self.local(vector))
     }
 
@@ -148,7 +148,7 @@ impl Frame {
         })
     }
 
-    pub(crate) fn shape(&self, mut def: ShapeDef) -> ShapeDef {
+    fn shape(&self, mut def: ShapeDef) -> ShapeDef {
         if self.owner == Key::LEVEL {
             return def;
         }

@@ -166,18 +166,18 @@ impl Parts {
         sprites
     }
 
-    /// Runs each copy's hook, in the order of keys, and says how many ran. Call it before each step.
+    /// Runs each copy's hook, in the order of keys, and returns the work done. Call it before each step.
     pub fn run_hooks(&mut self, space: &mut Space, leaks: &mut Leaks) -> u64 {
         if self.roster.has_forgettable(space.tick()) {
             Arc::make_mut(&mut self.roster).forget(space.tick());
         }
         let (roster, memory) = (&*self.roster, &mut self.memory);
-        for (&number, name) in &roster.hooked {
+        for (&number, (name, _)) in &roster.hooked {
             if let Some(hook) = self.hooks.get(name) {
                 (hook.run)(&mut HookContext { space, leaks, roster, memory, number });
             }
         }
-        roster.hooked.len() as u64
+        roster.hooked.values().map(|(_, size)| 1 + size).sum()
     }
 
     /// A hash of everything that affects a later tick.

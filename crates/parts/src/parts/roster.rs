@@ -44,9 +44,9 @@ pub(crate) struct Roster {
     definitions: BTreeMap<String, Definition>,
     #[serde(skip)]
     numbers: BTreeMap<String, u32>,
-    /// The name of the hook of each copy that has one.
+    /// The name of the hook of each copy that has one, and the size of that copy.
     #[serde(skip)]
-    pub hooked: BTreeMap<u32, String>,
+    pub hooked: BTreeMap<u32, (String, u64)>,
     /// The sum of the copies' fingerprints.
     #[serde(skip)]
     fingerprint: u64,
@@ -115,7 +115,7 @@ impl Roster {
 
     pub fn insert(&mut self, number: u32, name: &str, placement: &Placement, part: Definition) {
         if let Some(hook) = &part.part.hook {
-            self.hooked.insert(number, hook.name.clone());
+            self.hooked.insert(number, (hook.name.clone(), part.part.size()));
         }
         let placement = Placement { state: PartState::default(), ..placement.clone() };
         self.definitions.insert(placement.part.clone(), part);

@@ -1,12 +1,15 @@
 //! Captures the saved elements of a copy, and gives them to a new one.
 
+use std::collections::BTreeMap;
+
 use fixmunk_leak::Leaks;
-use fixmunk_solver::{BodyDef, ShapeId, Space};
+use fixmunk_solver::{Body, BodyDef, Shape, Space};
 
 use crate::cells::Memory;
 use crate::frame::body_id;
 use crate::{
-    At, Cause, Fault, Instance, JointSpec, Key, Motion, Part, PartState, Placement, Ranked, Surface,
+    At, Cause, Fault, Instance, JointSpec, Key, Motion, Part, PartState, Placement, Ranked,
+    ShapeSpec, Surface,
 };
 
 /// Gives a copy that has just been built the state in its placement.
@@ -19,13 +22,20 @@ pub(super) fn restore(
     placement: &Placement,
 ) -> Result<(), Fault> {
     let (state, key) = (&placement.state, |rank| Key::join(number, rank));
-    each(&state.shapes, "shapes", |id, surface| {
-        let (body, index) = part.find_shape(id)?;
-        for shape in pieces(space, key(body), index) {
-            space.update_shape(shape, |def| surface.give_to(def))?;
+    if !state.shapes.is_empty() {
+        let mut by_id = BTreeMap::<_, Vec<_>>::new();
+        for (id, _, piece) in named_pieces(space, number, part) {
+            by_id.entry(id).or_default().push(piece.id());
         }
-        Ok(())
-    })?;
+        each(&state.shapes, "shapes", |id, surface| {
+            for &piece in
+                by_id.get(id).ok_or_else(|| Cause::unknown("shape", id, by_id.keys().copied()))?
+            {
+                space.update_shape(piece, |def| surface.give_to(def))?;
+            }
+            Ok(())
+        })?;
+    }
     each(&state.joints, "joints", |id, changed| {
         let (rank, defined) = part.joints.find("joint", id)?;
         let Some(joint) = space.joint_with_key(key(rank)).map(|joint| joint.id()) else {
@@ -70,10 +80,20 @@ fn each<T>(
     items.iter().try_for_each(|(_, id, item)| visit(id, item).at_item(section, id))
 }
 
-/// The solver's shapes that were made from the shape at `index` of a body.
-fn pieces(space: &Space, body: u64, index: u32) -> Vec<ShapeId> {
-    let shapes = space.body_with_key(body).into_iter().flat_map(|body| body.shapes());
-    shapes.filter(|shape| Key::split(shape.key()).owner == index).map(|shape| shape.id()).collect()
+/// A copy's shapes in the solver that were made from one with an id, with that id and definition.
+fn named_pieces<'p, 's>(
+    space: &'s Space,
+    number: u32,
+    part: &'p Part,
+) -> impl Iterator<Item = (&'p str, &'p ShapeSpec, Shape<'s>)> {
+    part.bodies.iter().flat_map(move |(rank, _, spec)| {
+        let pieces =
+            space.body_with_key(Key::join(number, rank)).into_iter().flat_map(Body::shapes);
+        pieces.filter_map(move |piece| {
+            let shape = spec.shape_with_key(piece.key())?;
+            Some((shape.id.as_deref()?, shape, piece))
+        })
+    })
 }
 
 /// The items for which `change` has a value, with that value.
@@ -98,13 +118,11 @@ impl Instance<'_> {
             (spec.saved && now != Some(frame.joint(spec.properties)))
                 .then(|| now.map(|properties| JointSpec { properties, ..spec.clone() }))
         });
-        let shapes =
-            part.shapes().filter(|(.., spec)| spec.saved).filter_map(|(body, index, spec)| {
-                let id = spec.id.clone()?;
-                let now =
-                    Surface::of(space.shape(*pieces(space, key(body), index).first()?).ok()?.def());
-                (now != Surface::of(&frame.shape(spec.def.clone()))).then_some((id, now))
-            });
+        let shapes = named_pieces(space, self.number(), part).filter_map(|(id, spec, piece)| {
+            let (now, defined) = (Surface::of(piece.def()), Surface::of(&spec.def));
+            let defined = Surface { velocity: frame.vector(defined.velocity), ..defined };
+            (spec.saved && now != defined).then(|| (id.to_owned(), now))
+        });
         let hook = part.hook.as_ref().filter(|hook| hook.saved);
         let variable = |rank, _: &_| self.memory.variables.get(key(rank));
         let state = PartState {

@@ -65,8 +65,10 @@ impl Source {
 
     /// Parses the text, which must be one JSON object.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, LoadError> {
-        if !self.text.trim_start().starts_with('{') {
-            return Err(self.error(1, Cause::Malformed("expected a JSON object".into()).into()));
+        let start = self.text.trim_start().lines().next().unwrap_or("nothing");
+        if !start.starts_with('{') {
+            let cause = Cause::Malformed(format!("expected a JSON object, and found {start:.20}"));
+            return Err(self.error(1, cause.into()));
         }
         serde_json::from_str(&self.text).map_err(|error| self.explain::<T>(&error))
     }

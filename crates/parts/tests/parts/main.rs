@@ -80,7 +80,7 @@ fn a_repeated_id_is_named() {
 
 #[test]
 fn a_degenerate_polygon_is_named() {
-    let foot = "[[0.3, -0.36], [0.38, -0.36], [0.42, -0.26], [0.26, -0.26]]";
+    let foot = "[[0.3, -0.45], [0.38, -0.45], [0.42, -0.26], [0.26, -0.26]]";
     let place = "line 11: bodies.tub.shapes[3].polygon: ";
     assert_eq!(
         spoilt(foot, "[[0, 0], [1, 1], [2, 2]]"),
