@@ -8,6 +8,7 @@ use fixmunk::World;
 use fixmunk::parts::text::Source;
 use fixmunk::parts::{Catalogue, Hooks};
 use fixmunk::replay::{FileKind, Snapshot};
+use fixmunk::tiled::{Import, Importer, Mapping, is_map};
 
 use crate::failure::{Failure, InFile};
 
@@ -28,6 +29,9 @@ pub struct Loader {
     /// A folder of parts, searched before `parts/` beside the level and the built-in ones
     #[arg(long = "parts", value_name = "DIR")]
     folders: Vec<PathBuf>,
+    /// For a Tiled map: a file that says what the game's own types mean
+    #[arg(long, value_name = "FILE")]
+    pub mapping: Option<PathBuf>,
 }
 
 /// What a world was started from.
@@ -61,9 +65,22 @@ impl Loader {
         }
     }
 
+    /// The level that the Tiled map in `file` makes.
+    pub fn import(&self, file: &Path) -> Result<Import, Failure> {
+        let mapping = self.mapping.as_ref().map(Mapping::load).transpose()?.unwrap_or_default();
+        Ok(Importer { mapping, catalogue: self.catalogue(file)?, hooks: Hooks::stock() }
+            .import(file)?)
+    }
+
     /// The start of the level in `bytes`, which were read from `file`.
     pub fn start_level(&self, file: &Path, bytes: &[u8], seed: u64) -> Result<World, Failure> {
         let source = Source::decode(file, bytes)?;
+        if is_map(file, &source) {
+            return World::new(self.import(file)?.level, seed).in_file(file);
+        }
+        if self.mapping.is_some() {
+            return Err("`--mapping` is for Tiled maps, and this is none").in_file(file);
+        }
         Ok(World::from_source(&source, &self.catalogue(file)?, seed, Hooks::stock())?)
     }
 }

@@ -45,5 +45,7 @@ pub use fixmunk_parts as parts;
 pub use fixmunk_replay as replay;
 pub use fixmunk_replay::Simulation;
 pub use fixmunk_solver::*;
+#[cfg(feature = "tiled")]
+pub use fixmunk_tiled as tiled;
 #[cfg(feature = "trace")]
 pub use fixmunk_trace as trace;

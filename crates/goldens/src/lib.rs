@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use fixmunk_level::{Level, Pilot, Report, World};
 use fixmunk_replay::{Checksum, Digest, Recorder, Simulation, Snapshot, Verifier};
+use fixmunk_tiled::Importer;
 
 /// Any error, with the file that it is about in its text.
 pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -39,18 +40,21 @@ fn fixtures() -> PathBuf {
 }
 
 impl Golden {
-    /// Every level in `fixtures/levels`, by name.
+    /// Every level and map in `fixtures/levels`, by name.
     pub fn all() -> Result<Vec<Self>> {
         let entries = fs::read_dir(fixtures().join("levels"))?;
         let mut files = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-        files.retain(|file| file.extension().is_some_and(|extension| extension == "json"));
+        files.retain(|file| file.extension().is_some_and(|kind| kind == "json" || kind == "tmx"));
         files.sort();
         files.iter().map(|file| Self::load(file)).collect()
     }
 
     fn load(file: &Path) -> Result<Self> {
         let name = file.file_stem().unwrap_or_default().to_string_lossy().into();
-        Ok(Self { name, level: Level::load(file)? })
+        let is_map = file.extension().is_some_and(|kind| kind == "tmx");
+        let level =
+            if is_map { Importer::default().import(file)?.level } else { Level::load(file)? };
+        Ok(Self { name, level })
     }
 
     fn file(&self, extension: &str) -> PathBuf {

@@ -37,6 +37,11 @@ impl Tank {
         Self { impulse: impulse.into(), left: None, drain: Drain::Fading }
     }
 
+    /// What it holds at the start.
+    pub fn at_start(self) -> Wide {
+        self.left.unwrap_or(self.impulse)
+    }
+
     /// Takes one tick of the force `wanted` out of `left`, and returns the force that it gave.
     pub(crate) fn draw(self, wanted: Wide, left: &mut Wide, tick_rate: u32) -> Wide {
         if wanted == Wide::ZERO {
@@ -54,7 +59,7 @@ impl Tank {
 
     pub(crate) fn validate(self) -> Result<(), LeakError> {
         within("the tank's impulse", self.impulse, limits::IMPULSE)?;
-        within("the tank's left", self.left.unwrap_or_default(), Wide::ZERO..=self.impulse)
+        within("the tank's left", self.at_start(), Wide::ZERO..=self.impulse)
     }
 }
 

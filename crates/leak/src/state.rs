@@ -3,7 +3,7 @@
 use fixmunk_math::{Digest, Fx, Wide};
 use serde::{Deserialize, Serialize};
 
-use crate::{LeakDef, LeakEventKind};
+use crate::{LeakDef, LeakEventKind, Tank};
 
 /// What changes from tick to tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,7 +26,7 @@ impl State {
                 && def.pulse.is_none_or(|pulse| pulse.delay == Fx::ZERO)
                 && def.tank.is_none_or(|tank| tank.left != Some(Wide::ZERO)),
             clock: 0,
-            left: def.tank.map_or(Wide::ZERO, |tank| tank.left.unwrap_or(tank.impulse)),
+            left: def.tank.map_or(Wide::ZERO, Tank::at_start),
             thrust: Wide::ZERO,
         }
     }

@@ -11,7 +11,7 @@ use fixmunk_parts::text::{
 use fixmunk_parts::{At, Catalogue, Cause, Fault, Part, Parts, Ranked, record};
 use fixmunk_solver::Settings;
 
-use crate::Level;
+use crate::{Level, MarkerText};
 
 record! {
     /// A fixmunk level. Y is up, and angles are radians, anticlockwise.
@@ -62,6 +62,8 @@ record! {
             leaks: Named<LeakText>,
             /// The copies that players fly, by name. Their parts need a `thruster`.
             players: Named<PlacementText>,
+            /// Named places for the game to use, by name.
+            markers: Named<MarkerText>,
         }
     }
 }
@@ -90,6 +92,7 @@ impl LevelFile {
             parts: self.parts.resolve("parts", PlacementText::resolve)?,
             players: self.players.resolve("players", PlacementText::resolve)?,
             ropes: self.ropes.rank(RopeText::resolve),
+            markers: self.markers.rank(MarkerText::resolve),
         })
     }
 
@@ -161,6 +164,7 @@ impl LevelFile {
             ropes: level.ropes.to_named(RopeText::of),
             leaks: level.leaks.to_named(LeakText::of),
             players: level.players.to_named(PlacementText::of),
+            markers: level.markers.to_named(MarkerText::of),
             ..Self::new()
         }
     }

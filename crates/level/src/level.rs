@@ -7,6 +7,8 @@ use fixmunk_parts::{BodySpec, JointSpec, LeakSpec, Part, Placement, Ranked, Rope
 use fixmunk_solver::Settings;
 use serde::{Deserialize, Serialize};
 
+use crate::Marker;
+
 /// Everything that a [`World`](crate::World) starts from, the definitions of its parts included.
 ///
 /// Make one from text with [`Level::load`] or [`Level::from_json`], or in code by filling in a
@@ -33,6 +35,8 @@ pub struct Level {
     pub players: Ranked<Placement>,
     /// Its ropes.
     pub ropes: Ranked<RopeSpec>,
+    /// Its named places, for the game to use.
+    pub markers: Ranked<Marker>,
 }
 
 impl Level {

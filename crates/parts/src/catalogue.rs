@@ -1,5 +1,6 @@
 //! Finds parts by name: in the user's folders, and among the built-in ones.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
@@ -110,6 +111,14 @@ impl Catalogue {
             .or_else(|| Self::built_in_text(name).map(|text| Ok(Source::new(text))))
             .or_else(|| self.home.iter().find_map(in_folder));
         Ok(found.ok_or_else(|| Cause::unknown("part", name, Self::built_in()))??)
+    }
+
+    /// The names of the built-in parts, and of those in its folders of parts.
+    pub fn names(&self) -> BTreeSet<String> {
+        let entries = self.folders.iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
+        let files = entries.filter_map(|entry| entry.file_name().into_string().ok());
+        let own = files.filter_map(|file| Some(file.strip_suffix(".json")?.to_owned()));
+        own.filter(|name| name != "tables").chain(Self::built_in().map(String::from)).collect()
     }
 
     /// The names of the built-in parts.

@@ -59,6 +59,8 @@ pub struct PartState {
     pub shapes: Ranked<Surface>,
     /// Whether each leak is switched on.
     pub leaks: Ranked<bool>,
+    /// The impulse that is left in each leak's tank.
+    pub tanks: Ranked<Wide>,
     /// Sprites' opacities.
     pub sprites: Ranked<u8>,
     /// The variables of the part's hook.

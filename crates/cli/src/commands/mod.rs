@@ -20,12 +20,14 @@ macro_rules! commands {
 }
 
 mod catalogue;
+mod import;
 mod run;
 mod schema;
 mod trace;
 
 commands! {
     Run => run,
+    Import => import,
     Trace => trace,
     Catalogue => catalogue,
     Schema => schema,

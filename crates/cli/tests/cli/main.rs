@@ -1,5 +1,6 @@
 //! The `fixmunk` binary, as a user runs it. Each command has a module.
 
+mod import;
 mod parts;
 mod run;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::mem::discriminant;
 
 use fixmunk_goldens::{Golden, SEED, TICKS, check_all};
-use fixmunk_leak::{LeakEvent, LeakEventKind};
+use fixmunk_leak::{Leak, LeakEvent, LeakEventKind};
 use fixmunk_level::{Event, Pilot, World};
 use fixmunk_replay::Simulation;
 use fixmunk_solver::Geometry;
@@ -109,4 +109,24 @@ fn every_leak_of_the_deck_blows_on_something() {
         }
     });
     assert_eq!(Vec::from_iter(used), ["coolant", "fuel", "oxygen", "steam", "vent"]);
+}
+
+#[test]
+fn every_leak_of_the_gallery_blows_on_something_and_both_tanks_run_out() {
+    let (mut idle, mut emptied) = (None, Vec::new());
+    play("leak-gallery", |world| {
+        let idle = idle.get_or_insert_with(|| Vec::from_iter(world.leaks().iter().map(Leak::key)));
+        for leak in world.leaks() {
+            if leak.is_blowing() && !leak.bodies().is_empty() {
+                idle.retain(|&key| key != leak.key());
+            }
+        }
+        for event in world.events() {
+            if let Event::Leak(LeakEvent { leak, kind: LeakEventKind::Empty }) = event {
+                emptied.push(world.leak_name(*leak).to_string());
+            }
+        }
+    });
+    assert_eq!(idle.map(|idle| idle.len()), Some(1), "only `closed` never blows");
+    assert_eq!(emptied, ["canister", "puncture"]);
 }

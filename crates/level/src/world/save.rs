@@ -48,6 +48,7 @@ impl World {
             parts: placements(false),
             players,
             ropes: self.saved_ropes(&start),
+            markers: level.markers.clone(),
         };
         drop_loose_ends(&mut saved, self)?;
         Ok(saved)
@@ -82,7 +83,11 @@ impl World {
     fn saved_leak(&self, key: u64, spec: &LeakSpec) -> Option<LeakSpec> {
         let mut spec = spec.clone();
         if spec.saved {
-            spec.def.on = self.leaks.get(key)?.is_on();
+            let leak = self.leaks.get(key)?;
+            spec.def.on = leak.is_on();
+            if let Some(tank) = &mut spec.def.tank {
+                tank.left = leak.impulse_left().filter(|&left| left != tank.impulse);
+            }
         }
         Some(spec)
     }

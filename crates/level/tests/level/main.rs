@@ -3,6 +3,7 @@
 mod files;
 mod hooks;
 mod invariance;
+mod leaks;
 mod parts;
 mod players;
 mod ropes;

@@ -152,10 +152,7 @@ impl Frame {
         if self.owner == Key::LEVEL {
             return def;
         }
-        if def.filter.group != 0 {
-            let of_copy = Digest::default().pair(self.owner.into(), def.filter.group).finish();
-            def.filter.group = of_copy | 1 << 63;
-        }
+        def.filter.group = self.group(def.filter.group);
         ShapeDef {
             geometry: def.geometry.map(|point| self.local(point)),
             radius: self.length(def.radius),
@@ -164,6 +161,14 @@ impl Frame {
             one_way: def.one_way.map(|side| self.mirrored(side)),
             ..def
         }
+    }
+
+    /// A collision group. Each copy of a part has groups of its own.
+    fn group(&self, group: u64) -> u64 {
+        if self.owner == Key::LEVEL || group == 0 {
+            return group;
+        }
+        Digest::default().pair(self.owner.into(), group).finish() | 1 << 63
     }
 
     fn leak(&self, mut def: LeakDef) -> LeakDef {
@@ -175,8 +180,10 @@ impl Frame {
         let sizes = [&mut def.length, &mut def.width].into_iter().chain(&mut def.end_width);
         sizes.for_each(|size| *size = self.length(*size));
         def.force = self.force(def.force);
+        def.filter.group = self.group(def.filter.group);
         if let Some(tank) = &mut def.tank {
             tank.impulse = self.force(tank.impulse);
+            tank.left = tank.left.map(|left| self.force(left));
         }
         if let Falloff::InverseSquare(distance) = &mut def.falloff {
             *distance = self.length(*distance);

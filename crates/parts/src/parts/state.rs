@@ -1,9 +1,15 @@
 //! Captures the saved elements of a copy, and gives them to a new one.
 
+<<<<<<< HEAD
 use std::collections::BTreeMap;
 
 use fixmunk_leak::Leaks;
 use fixmunk_solver::{Body, BodyDef, Shape, Space};
+=======
+use fixmunk_leak::{Leaks, Tank};
+use fixmunk_math::Wide;
+use fixmunk_solver::{BodyDef, ShapeId, Space};
+>>>>>>> 197d1c0 (Import Tiled maps, and give levels and parts every kind of leak)
 
 use crate::cells::Memory;
 use crate::frame::body_id;
@@ -58,6 +64,15 @@ pub(super) fn restore(
     })?;
     each(&state.leaks, "leaks", |id, &on| {
         Ok(leaks.switch(key(part.leaks.find("leak", id)?.0), on)?)
+    })?;
+    each(&state.tanks, "tanks", |id, &left| {
+        let key = key(part.leaks.find("leak", id)?.0);
+        let tank = leaks.get(key).and_then(|leak| leak.def().tank);
+        let full = tank.ok_or_else(|| Cause::invalid("that leak has no tank"))?.impulse;
+        if !(Wide::ZERO..=full).contains(&left) {
+            Err(Cause::invalid(format_args!("it must be from 0 to {full}")))?;
+        }
+        Ok(leaks.fill(key, left)?)
     })?;
     each(&state.sprites, "sprites", |id, &opacity| {
         let (rank, sprite) = part.sprites.find("sprite", id)?;
@@ -131,6 +146,11 @@ impl Instance<'_> {
             shapes: shapes.collect(),
             leaks: changes(&part.leaks, |rank, spec| {
                 Some(leaks.get(key(rank))?.is_on()).filter(|&on| spec.saved && on != spec.def.on)
+            }),
+            tanks: changes(&part.leaks, |rank, spec| {
+                let leak = leaks.get(key(rank)).filter(|_| spec.saved)?;
+                leak.impulse_left()
+                    .filter(|&left| Some(left) != leak.def().tank.map(Tank::at_start))
             }),
             sprites: changes(&part.sprites, |rank, spec| {
                 self.memory.opacities.get(key(rank)).filter(|_| spec.saved)

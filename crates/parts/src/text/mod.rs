@@ -20,7 +20,7 @@ mod tables;
 
 pub use body::{BodyKindText, BodyText};
 pub use joint::{JointKindText, JointText};
-pub use leak::LeakText;
+pub use leak::{DrainText, FalloffText, LeakText, PulseText, TankText, TurbulenceText};
 pub use named::Named;
 pub use number::{Given, Literal, Num, unless};
 pub use part::{AttachmentText, HookText, PartFile, ThrusterText};

@@ -39,6 +39,8 @@ record! {
             shapes: Named<SurfaceText>,
             /// Whether each leak is switched on.
             leaks: Named<bool>,
+            /// The impulse that is left in each leak's tank.
+            tanks: Named<Num<Wide>>,
             /// Sprites' opacities.
             sprites: Named<Num<u8>>,
             /// The variables of the part's hook.
@@ -127,6 +129,7 @@ impl StateText {
                 .resolve("joints", |text| text.as_ref().map(JointText::resolve).transpose())?,
             shapes: self.shapes.rank(surface),
             leaks: self.leaks.rank(|&on| on),
+            tanks: self.tanks.rank(|left| left.0),
             sprites: self.sprites.rank(|opacity| opacity.0),
             variables: self.variables.rank(|value| value.0),
         })
@@ -150,6 +153,7 @@ impl StateText {
             joints: state.joints.to_named(|joint| joint.as_ref().map(JointText::of)),
             shapes: state.shapes.to_named(surface),
             leaks: state.leaks.to_named(|&on| on),
+            tanks: state.tanks.to_named(|&left| Num(left)),
             sprites: state.sprites.to_named(|&opacity| Num(opacity)),
             variables: state.variables.to_named(|&value| Num(value)),
         }

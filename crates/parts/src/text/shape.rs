@@ -173,7 +173,8 @@ impl ShapeText {
         }
     }
 
-    fn of_form(geometry: &Geometry, radius: Fx) -> Self {
+    /// A shape of this form, with every other field at its default.
+    pub fn of_form(geometry: &Geometry, radius: Fx) -> Self {
         let rounded = Self { radius: unless(radius, Fx::ZERO), ..Self::default() };
         let points = || Some(geometry.points().map(Num).collect());
         let size = geometry.points().nth(2).unwrap_or_default() * 2;

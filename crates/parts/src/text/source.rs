@@ -48,6 +48,11 @@ impl Source {
         }
     }
 
+    /// The text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// The folder that holds the file.
     pub fn folder(&self) -> Option<&Path> {
         self.file.as_deref()?.parent()
