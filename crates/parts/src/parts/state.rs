@@ -1,15 +1,10 @@
 //! Captures the saved elements of a copy, and gives them to a new one.
 
-<<<<<<< HEAD
 use std::collections::BTreeMap;
 
-use fixmunk_leak::Leaks;
-use fixmunk_solver::{Body, BodyDef, Shape, Space};
-=======
 use fixmunk_leak::{Leaks, Tank};
 use fixmunk_math::Wide;
-use fixmunk_solver::{BodyDef, ShapeId, Space};
->>>>>>> 197d1c0 (Import Tiled maps, and give levels and parts every kind of leak)
+use fixmunk_solver::{Body, BodyDef, Shape, Space};
 
 use crate::cells::Memory;
 use crate::frame::body_id;
