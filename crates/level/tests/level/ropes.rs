@@ -79,6 +79,19 @@ fn only_a_body_that_damps_ropes_stops_swinging() {
 }
 
 #[test]
+fn a_bucket_on_a_rope_falls_asleep_and_wakes_when_the_rope_is_cut() {
+    let mut world = world(
+        r#""gravity": [0, -10], "sleep_after": 0.5, "bodies": {"hook": {"kind": "static"}},
+        "parts": {"b": {"part": "bucket", "position": [1, -2]}}, "ropes": {"line": {"from": "hook", "to": "b/handle"}}"#,
+    );
+    run(&mut world, 1200);
+    assert!(world.body("b/pail").unwrap().is_sleeping());
+    world.cut_rope("line").unwrap();
+    run(&mut world, 30);
+    assert_near(motion(&world, "b/pail").velocity.y, -5.0, 0.001);
+}
+
+#[test]
 fn damping_leaves_motion_along_the_rope_alone() {
     let mut world = world(
         r#""gravity": [0, -10],

@@ -3,6 +3,7 @@
 //! A rope is one joint of the solver: a slide joint, or a pulley joint between its first and last
 //! pulleys. It has been cut exactly when that joint is gone, so it needs no state of its own.
 
+mod damping;
 mod drawing;
 mod ropes;
 
@@ -170,37 +171,6 @@ impl Rope {
     /// Removes its joint, and says whether it still had one.
     fn cut(&self, space: &mut Space) -> bool {
         self.joint(space).map(|joint| joint.id()).is_some_and(|id| space.remove_joint(id).is_ok())
-    }
-
-    /// Slows each damping end across the rope while that is taut, and never along it.
-    fn damp(&self, space: &mut Space) -> Option<()> {
-        if self.joint(space)?.impulse().linear == Default::default() {
-            return None;
-        }
-        let [from, to] = &self.ends;
-        let pivots = [self.pulleys.first().unwrap_or(to), self.pulleys.last().unwrap_or(from)];
-        let brakes = [0, 1].map(|end| self.brake(space, &self.ends[end], pivots[end]));
-        for (body, velocity) in brakes.into_iter().flatten() {
-            _ = space.body_mut(body).and_then(|mut body| body.set_velocity(velocity));
-        }
-        Some(())
-    }
-
-    /// The damped velocity of the body at `end`, which swings about `pivot`, if it needs one.
-    fn brake(
-        &self,
-        space: &Space,
-        end: &Knot,
-        pivot: &Knot,
-    ) -> Option<(fixmunk_solver::BodyId, Vec2)> {
-        let ((body, point), (other, centre)) = (end.find(space)?, pivot.find(space)?);
-        if !end.damps || body.kind() != BodyKind::Dynamic || body.is_sleeping() {
-            return None;
-        }
-        let across = (point - centre).direction()?.perp();
-        let swing = across.dot(body.velocity() - other.velocity_at(centre));
-        let loss = swing.mul_toward_zero(self.swing_loss);
-        (loss != Fx::ZERO).then(|| (body.id(), body.velocity() - across.scale(loss)))
     }
 }
 
