@@ -1,7 +1,7 @@
 //! Geometry in 64 bits, for differences of positions that need not fit an `Fx`.
 
 use core::ops::{Add, Neg, Sub};
-use fixmunk_math::{Fx, Rot, Vec2};
+use fixmunk_math::{Aabb, Fx, Rot, Vec2};
 
 /// A length in raw Q16.16 units, with 64 bits of range.
 pub(crate) type Length = i64;
@@ -101,6 +101,22 @@ impl Long {
         self.x.abs().max(self.y.abs())
     }
 
+    /// The box between two corners, saturating.
+    #[inline(always)]
+    pub fn enclosing(min: Self, max: Self) -> Aabb {
+        let fits =
+            [min.x, min.y, max.x, max.y].iter().fold(0, |bits, value| bits | (value + (1 << 31)))
+                >> 32
+                == 0;
+        let narrow = |Self { x, y }| Vec2::new(Fx::from_raw(x as i32), Fx::from_raw(y as i32));
+        if fits { Aabb::new(narrow(min), narrow(max)) } else { Self::enclosing_far(min, max) }
+    }
+
+    #[cold]
+    fn enclosing_far(min: Self, max: Self) -> Aabb {
+        Aabb::new(min.to_vec2(), max.to_vec2())
+    }
+
     /// Narrows it, saturating.
     #[inline(always)]
     pub fn to_vec2(self) -> Vec2 {
@@ -112,6 +128,26 @@ impl Long {
 #[inline(always)]
 pub(crate) fn parts(rot: Rot) -> (i64, i64) {
     (rot.cos_raw().into(), rot.sin_raw().into())
+}
+
+/// Products of rotations for the narrow phase, which are quicker than `*` since they round ties upward.
+pub(crate) trait Turn {
+    fn turned(self, by: Rot) -> Rot;
+    fn unturned(self, by: Rot) -> Rot;
+}
+
+impl Turn for Rot {
+    #[inline(always)]
+    fn turned(self, by: Rot) -> Rot {
+        let (x, y) = parts(self);
+        let Long { x, y } = Long { x, y }.rotated(by);
+        Rot::from_raw(x as i32, y as i32)
+    }
+
+    #[inline(always)]
+    fn unturned(self, by: Rot) -> Rot {
+        self.turned(Rot::from_raw(by.cos_raw(), -by.sin_raw()))
+    }
 }
 
 /// The cosine of the angle between two directions, in Q2.30.

@@ -34,4 +34,20 @@ macro_rules! clone_in_place {
     };
 }
 
-pub(crate) use {clone_in_place, setters};
+/// `[0, 1].map(|side| value)`, written out so that the hot paths never pay for a call.
+macro_rules! both {
+    ($side:ident => $value:expr) => {
+        [
+            {
+                let $side = 0_usize;
+                $value
+            },
+            {
+                let $side = 1_usize;
+                $value
+            },
+        ]
+    };
+}
+
+pub(crate) use {both, clone_in_place, setters};

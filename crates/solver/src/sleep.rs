@@ -45,7 +45,7 @@ impl Space {
             if self.movers[mover].is_dynamic() && !self.movers.active().contains(mover) {
                 self.set_group_awake(mover, true);
                 for index in 0..self.local.group.len() {
-                    self.enlist(self.local.group[index], None, scratch);
+                    self.enlist(self.local.group[index], scratch);
                 }
             }
         }

@@ -14,24 +14,31 @@ use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 impl Space {
-    /// Cuts a body's `step` short if a static shape is in its way, and says whether it did.
+    /// A body's `step` cut short, if a static shape is in its way.
     /// Static sensors that the body crosses are added to `crossings`.
     #[inline(always)]
-    pub(super) fn catch(&self, slot: u32, step: &mut Step, crossings: &mut Vec<Arrival>) -> bool {
+    pub(super) fn catch(
+        &self,
+        slot: u32,
+        step: Step,
+        crossings: &mut Vec<Arrival>,
+    ) -> Option<Step> {
         let mover = &self.movers[slot];
-        let stray =
-            Step { shift: step.shift - mover.step.shift, turn: step.turn - mover.step.turn };
-        let strayed = Long::from(stray.shift).span() + stray.arc(mover.inertia.extent);
-        strayed > raw(mover.inertia.inner) / 4
-            && mover.is_dynamic()
-            && self.sweep_static(slot, step, crossings)
+        let turn = (raw(step.turn) - raw(mover.step.turn)).abs();
+        let strayed = (Long::from(step.shift) - mover.step.shift.into()).span()
+            + ((turn * raw(mover.inertia.extent)) >> 16);
+        if strayed > raw(mover.inertia.inner) >> 2 && mover.is_dynamic() {
+            self.sweep_static(slot, step, crossings)
+        } else {
+            None
+        }
     }
 
     #[inline(never)]
-    fn sweep_static(&self, slot: u32, step: &mut Step, crossings: &mut Vec<Arrival>) -> bool {
+    fn sweep_static(&self, slot: u32, step: Step, crossings: &mut Vec<Arrival>) -> Option<Step> {
         let (mut end, first_crossing) = (Time::END, crossings.len());
         for (site, proxy) in self.broad_phase.proxies_of(&self.movers[slot]) {
-            let path = Path { step: *step, ..self.path(site) };
+            let path = Path { step, ..self.path(site) };
             let covered = step.sweep(proxy.bounds, proxy.swing, 0);
             with_lanes!(self.backend, lanes => self.broad_phase.fixed.tree.search(lanes, covered, |index| {
                 if let Some(time) = self.obstacle([site, Site::fixed(index)], &path, crossings) {
@@ -40,14 +47,11 @@ impl Space {
                 ControlFlow::Continue(())
             }));
         }
-        if end == Time::END {
-            return false;
-        }
+
         crossings
             .extract_if(first_crossing.., |crossing| crossing.meeting.time > end)
             .for_each(drop);
-        *step = step.until(end);
-        true
+        (end < Time::END).then(|| step.until(end))
     }
 
     /// When the moving shape on `path` would sink too far into the static one.

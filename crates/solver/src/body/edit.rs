@@ -1,6 +1,6 @@
 //! Adds, removes and changes bodies.
 
-use super::mover::Drive;
+use super::Drive;
 use super::{
     Body, BodyDef, BodyKind, BodyMut, BodyProperties, BodyRecord, GROUND, Inertia, Motion, Mover,
     Pose, inside_world,
@@ -138,6 +138,7 @@ impl Space {
             &self.units,
         );
         mover.set_origin(origin);
+        mover.compound = body.shapes.len() > 1;
         self.local.plan_is_current &= !mover.jointed;
         self.place_shapes(slot);
     }

@@ -3,6 +3,7 @@
 
 mod catch;
 mod def;
+mod drive;
 mod edit;
 mod handle;
 mod inertia;
@@ -12,9 +13,10 @@ mod view;
 
 pub(crate) use def::inside_world;
 pub use def::{BodyDef, BodyKind, BodyProperties, Moment};
+use drive::Drive;
+pub use drive::Velocity;
 pub use handle::BodyMut;
 pub(crate) use inertia::Inertia;
-pub use integrate::Velocity;
 pub(crate) use mover::{GROUND, Motion, Mover, Pose, Stance};
 pub use view::Body;
 

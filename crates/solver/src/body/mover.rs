@@ -1,11 +1,9 @@
 //! The state of a body that is not static.
 
-use super::{BodyKind, BodyProperties, Inertia};
-use crate::Settings;
+use super::{BodyKind, Drive, Inertia};
 use crate::checksum::{Domain, word};
 use crate::narrow_phase::Step;
 use crate::store::{Digested, NONE};
-use crate::units::q30;
 use fixmunk_math::{Angle, Fx, Rot, Vec2, Wide, WideVec2};
 use serde::{Deserialize, Serialize};
 
@@ -42,34 +40,6 @@ pub(crate) struct Motion {
     pub torque: Wide,
 }
 
-/// What drives a dynamic body, worked out from its properties and the settings.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Drive {
-    pub gravity: Vec2,
-    /// The share of velocity, and of spin, that a tick takes away, in Q2.30.
-    pub loss: [i32; 2],
-    pub max_speed: Option<Fx>,
-    pub can_sleep: bool,
-}
-
-impl Drive {
-    pub fn new(body: &BodyProperties, settings: &Settings) -> Self {
-        if body.kind != BodyKind::Dynamic {
-            return Self { can_sleep: true, ..Self::default() };
-        }
-        let loss = |damping| match Wide::product(damping, settings.damping) {
-            kept if kept == Wide::ONE => 0,
-            kept => q30(Wide::ONE - kept.nth_root(settings.tick_rate)),
-        };
-        Self {
-            gravity: settings.gravity * body.gravity_scale,
-            loss: [loss(body.damping), loss(body.spin_damping)],
-            max_speed: body.max_speed,
-            can_sleep: body.can_sleep,
-        }
-    }
-}
-
 /// A body as the step sees it. What contacts read comes first, in one cache line.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -84,6 +54,8 @@ pub(crate) struct Mover {
     pub colours: u32,
     pub kind: BodyKind,
     pub jointed: bool,
+    /// Whether it has more than one shape.
+    pub compound: bool,
     pub inertia: Inertia,
     pub motion: Motion,
     pub rot: Rot,
@@ -102,6 +74,7 @@ impl Mover {
             colours: 0,
             kind: BodyKind::Static,
             jointed: false,
+            compound: false,
             inertia: Inertia::default(),
             motion,
             rot: Rot::from_angle(motion.angle),
@@ -118,6 +91,7 @@ impl Mover {
     }
 
     /// Whether it is a kinematic body in motion, which keeps what it touches awake.
+    #[inline(always)]
     pub fn is_driving(&self) -> bool {
         self.kind == BodyKind::Kinematic
             && (self.motion.velocity != Vec2::ZERO || self.motion.spin != Fx::ZERO)

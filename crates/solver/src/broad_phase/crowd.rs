@@ -23,12 +23,26 @@ impl Space {
             (!b.is_fixed()).then(|| if self.owns(a, b) { a } else { b }.index() as usize)
         };
         // Counting both ends is quicker, and nearly always shows that no shape is crowded.
-        let ends = || {
-            candidates.iter().filter(|pair| !pair.sites[1].is_fixed()).flat_map(|pair| pair.sites)
-        };
-        ends().for_each(|site| counts[site.index() as usize] += 1);
-        let most = ends().map(|site| core::mem::take(&mut counts[site.index() as usize])).max();
-        if most > Some(CROWD as u32) {
+        let (size, mut most) = (
+            |site: Site| Bounds::from(self.broad_phase.moving.proxies[site.index()].swept).size(),
+            0,
+        );
+        let pairs =
+            || candidates.iter().map(|pair| pair.sites).filter(|sites| !sites[1].is_fixed());
+        for [a, b] in pairs() {
+            for (site, other) in [(a, b), (b, a)] {
+                // Past half the limit, count only the pairs that it may own.
+                let count = &mut counts[site.index() as usize];
+                *count += u32::from(*count < CROWD as u32 / 2 || size(site) <= size(other));
+                most = most.max(*count);
+            }
+        }
+        if counts.len() < 8 * candidates.len() {
+            counts.fill(0);
+        } else {
+            pairs().flatten().for_each(|site| counts[site.index() as usize] = 0);
+        }
+        if most > CROWD as u32 {
             candidates.iter().filter_map(owner).for_each(|index| counts[index] += 1);
             candidates
                 .retain(|pair| owner(pair).is_none_or(|index| counts[index] as usize <= CROWD));

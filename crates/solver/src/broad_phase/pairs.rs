@@ -164,6 +164,7 @@ impl Space {
     }
 
     /// Drops the pairs that are no longer near, adds those just found, and picks the candidates.
+    #[inline(never)]
     fn scan_near_list(&mut self, search: &mut Search) {
         let mut near = core::mem::take(&mut self.broad_phase.near);
         let (broad, old) = (&self.broad_phase, near.len());

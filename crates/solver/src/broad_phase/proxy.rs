@@ -100,10 +100,11 @@ impl Proxy {
     #[inline(always)]
     pub fn place(&mut self, pose: &Pose, corners: &[Corner]) {
         let mut centre = Long::from(pose.centre);
+        (self.centre, self.rot) = (pose.centre, pose.rot);
         if self.offset != Vec2::ZERO {
             centre = centre + Long::from(self.offset).rotated(pose.rot);
+            self.centre = centre.to_vec2();
         }
-        (self.centre, self.rot) = (centre.to_vec2(), pose.rot);
         self.bounds = Placed { corners, radius: raw(self.radius), centre, rot: pose.rot }.bounds();
     }
 

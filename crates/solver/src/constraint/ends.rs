@@ -29,7 +29,12 @@ impl End {
     /// `offset` runs from the centre of gravity to the anchor, in the body's frame.
     #[inline(always)]
     pub fn new(pose: Pose, offset: Vec2) -> Self {
-        Self { pose, arm: Long::from(offset).rotated(pose.rot) }
+        let arm = if offset == Vec2::ZERO {
+            Long::default()
+        } else {
+            Long::from(offset).rotated(pose.rot)
+        };
+        Self { pose, arm }
     }
 
     /// The anchor, in the world.
@@ -67,11 +72,13 @@ impl Ends {
     }
 
     /// The two anchors' motion in a direction of the world.
+    #[inline(always)]
     pub fn line(&self, direction: Rot) -> Axis {
         Axis::Line { directions: [direction; 2], arms: [self.a.arm, self.b.arm], ratio: Fx::ONE }
     }
 
     /// The distance between the anchors, and its axis.
+    #[inline(always)]
     pub fn distance(&self) -> (Axis, Wide) {
         let (direction, distance) = self.offset().polar();
         (self.line(direction), length(distance))

@@ -11,11 +11,13 @@
 //!
 //! The arms turn with their bodies in every substep, and K⁻¹ is worked out again each time.
 
+use super::tuning::MAX_BIAS;
 use super::{End, JointRecord, Strain};
 use crate::Space;
 use crate::body::{GROUND, Inertia};
 use crate::lanes::{BATCH, Column, Int, Lanes, Quad, Window};
 use crate::long::{Long, limit, raw, scale};
+use crate::macros::both;
 use crate::solve::resting_row;
 use crate::units::{MAX_GAP, Units, q30};
 use fixmunk_math::{Fx, Vec2, Wide};
@@ -24,7 +26,6 @@ const ARM_BITS: u32 = 24;
 /// The longest arm, in levers.
 const MAX_ARM: i64 = 6;
 const MAX_IMPULSE: i32 = 1024 << 16;
-const MAX_BIAS: i32 = 256 << 16;
 
 /// A pivot that runs in lanes.
 #[derive(Clone, Copy, Default)]
@@ -103,18 +104,17 @@ impl Hinges {
         let units = &space.units;
         self.total = Default::default();
         for (lane, hinge) in self.hinges.iter().enumerate().take(self.len) {
-            let points = [0, 1].map(|side| {
-                let mover = &space.movers[hinge.movers[side]];
-                self.bodies[side][lane] = mover.row.max(resting_row(index)) as i32;
-                if hinge.movers[side] == GROUND {
-                    return Long::from(hinge.offsets[side]);
-                }
-                let end = End::new(mover.pose(), hinge.offsets[side]);
-                let power = ARM_BITS as i32 - 16 - units.shift - mover.inertia.lever;
-                (self.arms[side][0][lane], self.arms[side][1][lane]) =
-                    (scale(end.arm.x, power) as i32, scale(end.arm.y, power) as i32);
-                end.point()
-            });
+            let points = both!(side => {
+                            let mover = &space.movers[hinge.movers[side]];
+                            self.bodies[side][lane] = mover.row.max(resting_row(index)) as i32;
+                            // The ground's mover is at the origin, unturned, and its arms stay zero.
+            let end = End::new(mover.pose(), hinge.offsets[side]);
+                            let power = ARM_BITS as i32 - 16 - units.shift - mover.inertia.lever;
+                            let arm = if hinge.movers[side] == GROUND { Long::default() } else { end.arm };
+                            self.arms[side][0][lane] = scale(arm.x, power) as i32;
+                            self.arms[side][1][lane] = scale(arm.y, power) as i32;
+                            end.point()
+                        });
             let (error, strain) = (points[1] - points[0], &space.joint_states[hinge.state].strain);
             for (axis, error) in [error.x, error.y].into_iter().enumerate() {
                 self.error[axis][lane] = limit(units.in_kernel(error * units.rate.value), MAX_GAP);

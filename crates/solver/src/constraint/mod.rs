@@ -7,9 +7,11 @@ mod block;
 mod def;
 mod edit;
 mod ends;
+mod goal;
 mod hinge;
 mod plan;
 mod row;
+mod tuning;
 mod view;
 
 mod damped_rotary_spring;
@@ -42,10 +44,11 @@ pub use slide::Slide;
 pub use view::{Joint, JointImpulse};
 pub use weld::Weld;
 
-pub(crate) use block::MAX_JOINT_IMPULSE;
 pub(crate) use ends::{End, Ends, length, radians};
+pub(crate) use goal::{Axis, Goal};
 pub(crate) use plan::Plan;
-pub(crate) use row::{Axis, Goal, Rows};
+pub(crate) use row::Rows;
+pub(crate) use tuning::MAX_JOINT_IMPULSE;
 
 use crate::Error;
 use crate::checksum::{Domain, word};
@@ -81,6 +84,12 @@ pub(crate) trait Law {
     /// The torque on `b` for each unit of its rotary row's impulse.
     fn leverage(&self) -> Fx {
         Fx::ONE
+    }
+
+    /// Clicks, then gives the rows: one dynamic call for both.
+    fn measure(&self, ends: &mut Ends, rows: &mut Rows) {
+        self.click(ends.angle(), &mut ends.notch);
+        self.rows(ends, rows);
     }
 }
 

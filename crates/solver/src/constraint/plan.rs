@@ -5,6 +5,7 @@
 
 use super::block::Block;
 use super::hinge::{Hinge, Hinges};
+use crate::body::{GROUND, Pose};
 use crate::lanes::{BATCH, Backend, Window, with_lanes};
 use crate::long::{limit, scale};
 use crate::solve::{Bodies, Scratch};
@@ -17,14 +18,18 @@ use alloc::vec::Vec;
 pub(crate) struct Plan {
     hinges: Vec<Hinges>,
     blocks: Vec<Block>,
-    /// The movers that have a hinge, each with the colours that its hinges hold.
-    hinged: Vec<(u32, u64)>,
-    /// The row and lever of each of those.
+    /// The poses of the blocks' bodies, and the place there of each one that moves, with its mover.
+    poses: Vec<Pose>,
+    posed: Vec<(usize, u32)>,
+    /// The movers that have a hinge, and the row and lever of each.
+    hinged: Vec<u32>,
     levers: Vec<(u32, i32)>,
     /// The joints that can break, in key order.
     breakable: Vec<u32>,
     // Buffers.
-    order: Vec<u32>,
+    order: Vec<(u64, u32)>,
+    /// By the solver's row: the colours that a body's hinges hold, and its place among the poses.
+    uses: Vec<(u64, Option<usize>)>,
     coloured: Vec<(u32, Hinge)>,
 }
 
@@ -51,7 +56,7 @@ impl Plan {
     pub fn push(&mut self, backend: Backend, bodies: &mut Bodies, units: &Units) {
         let velocities = &mut bodies.velocity[..];
         each_hinge!(self, backend, push(velocities, units));
-        self.blocks.iter_mut().for_each(|block| block.solve(true, velocities));
+        self.blocks.iter_mut().for_each(|block| block.solve::<true>(velocities));
     }
 
     /// Follows the bodies after they have moved.
@@ -63,42 +68,40 @@ impl Plan {
         }
         let (moved, unconstrained) = (&bodies.moved[..], &mut bodies.unconstrained[..]);
         each_hinge!(self, space.backend, follow(moved, unconstrained));
-        self.blocks.iter_mut().for_each(|block| block.follow(space, bodies));
+        for &(place, mover) in &self.posed {
+            let mover = &space.movers[mover];
+            self.poses[place] = mover.pose_after(bodies.travel[mover.row as usize], &space.units);
+        }
+        self.blocks.iter_mut().for_each(|block| block.follow(&self.poses, bodies));
     }
 
     pub fn relax(&mut self, backend: Backend, bodies: &mut Bodies) {
         let velocities = &mut bodies.velocity[..];
         each_hinge!(self, backend, relax(velocities));
-        self.blocks.iter_mut().for_each(|block| block.solve(false, velocities));
+        self.blocks.iter_mut().for_each(|block| block.solve::<false>(velocities));
     }
 
-    fn rebuild(&mut self, space: &Space) {
+    fn rebuild(&mut self, space: &Space, rows: usize) {
         let states = &space.joint_states;
-        self.order.clear();
-        self.order.extend(states.active().iter());
-        self.order.sort_unstable_by_key(|&state| states[state].key);
-        self.hinged.clear();
-        self.hinged.extend(
-            self.order.iter().flat_map(|&state| states[state].movers).map(|mover| (mover, 0)),
-        );
-        self.hinged.sort_unstable();
-        self.hinged.dedup();
-        self.blocks.clear();
-        self.breakable.clear();
-        self.coloured.clear();
-        self.hinges.clear();
+        self.clear();
+        self.order
+            .extend(states.active().iter().map(|state| (states[state].key, states[state].joint)));
+        self.order.sort_unstable();
+        self.uses.resize(if self.order.is_empty() { 0 } else { rows }, (0, None));
         for index in 0..self.order.len() {
-            let slot = states[self.order[index]].joint;
+            let slot = self.order[index].1;
             let joint = &space.joints[slot];
             match Hinge::new(space, joint)
                 .and_then(|hinge| Some((self.take_colour(space, &hinge)?, hinge)))
             {
                 Some(coloured) => self.coloured.push(coloured),
-                None => self.blocks.push(Block::new(space, joint)),
+                None => {
+                    let poses = joint.bodies.map(|body| self.pose_of(space, body));
+                    self.blocks.push(Block::new(space, joint, poses));
+                }
             }
             self.breakable.extend(joint.properties.break_force.map(|_| slot));
         }
-        self.hinged.retain(|&(_, colours)| colours != 0);
         self.coloured.sort_unstable_by_key(|&(colour, hinge)| (colour, hinge.movers));
         for batch in
             self.coloured.chunk_by(|a, b| a.0 == b.0).flat_map(|colour| colour.chunks(BATCH))
@@ -107,33 +110,65 @@ impl Plan {
         }
     }
 
+    fn clear(&mut self) {
+        self.hinges.clear();
+        self.blocks.clear();
+        self.poses.clear();
+        self.posed.clear();
+        self.hinged.clear();
+        self.breakable.clear();
+        self.order.clear();
+        self.uses.clear();
+        self.coloured.clear();
+    }
+
     /// The first colour that the hinge's dynamic bodies have free, if any is.
     fn take_colour(&mut self, space: &Space, hinge: &Hinge) -> Option<u32> {
-        let places =
-            hinge.movers.map(|mover| self.hinged.partition_point(|&(other, _)| other < mover));
-        let taken = places
-            .map(|place| self.hinged[place])
-            .map(|(mover, colours)| if space.movers[mover].is_dynamic() { colours } else { 0 });
-        let colour =
-            Some((taken[0] | taken[1]).trailing_ones()).filter(|&colour| colour < u64::BITS)?;
-        places.into_iter().for_each(|place| self.hinged[place].1 |= 1 << colour);
+        let movers = hinge.movers.map(|mover| &space.movers[mover]);
+        let dynamic = movers.iter().filter(|mover| mover.is_dynamic());
+        let taken = dynamic.fold(0, |taken, mover| taken | self.uses[mover.row as usize].0);
+        let colour = Some(taken.trailing_ones()).filter(|&colour| colour < u64::BITS)?;
+        for (slot, mover) in hinge.movers.into_iter().zip(movers) {
+            let colours = &mut self.uses[mover.row as usize].0;
+            if *colours == 0 || mover.row == 0 && slot != GROUND {
+                self.hinged.push(slot);
+            }
+            *colours |= 1 << colour;
+        }
         Some(colour)
+    }
+
+    /// A body's place among the poses. Blocks share that of a body that is awake.
+    fn pose_of(&mut self, space: &Space, body: u32) -> usize {
+        let mover = space.bodies[body].mover;
+        let row = space.movers[mover].row as usize;
+        if let (1.., Some(place)) = (row, self.uses[row].1) {
+            return place;
+        }
+        let place = self.poses.len();
+        self.poses.push(space.pose(body));
+        self.uses[row].1 = Some(place);
+        if mover != GROUND {
+            self.posed.push((place, mover));
+        }
+        place
     }
 }
 
 impl Space {
-    pub(crate) fn prepare_joints(&mut self, plan: &mut Plan) {
+    pub(crate) fn prepare_joints(&mut self, plan: &mut Plan, bodies: &Bodies) {
         if !core::mem::replace(&mut self.local.plan_is_current, true) {
-            plan.rebuild(self);
+            plan.rebuild(self, bodies.len());
         }
         plan.levers.clear();
         plan.levers.extend(
             plan.hinged
                 .iter()
-                .map(|&(mover, _)| (self.movers[mover].row, self.movers[mover].inertia.lever)),
+                .map(|&mover| (self.movers[mover].row, self.movers[mover].inertia.lever)),
         );
         plan.hinges.iter_mut().enumerate().for_each(|(index, batch)| batch.prepare(self, index));
-        plan.blocks.iter_mut().for_each(|block| block.prepare(self));
+        plan.posed.iter().for_each(|&(place, mover)| plan.poses[place] = self.movers[mover].pose());
+        plan.blocks.iter_mut().for_each(|block| block.prepare(self, &plan.poses));
     }
 
     pub(crate) fn store_joints(&mut self, plan: &Plan) {

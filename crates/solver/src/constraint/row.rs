@@ -1,77 +1,287 @@
-//! The rows that every joint is built from: one number that the bodies decide, and a goal for it.
+//! The rows that every joint is built from.
 
-use super::{Ends, length};
-use crate::error::{Error, within};
-use crate::long::Long;
-use fixmunk_math::{Fx, Rot, Wide};
+use super::tuning::{MAX_JOINT_IMPULSE, Scale, Tuning, shifted, shortened};
+use super::{Axis, Ends, Goal, length};
+use crate::long::{Long, limit, parts, raw, round, scale};
+use crate::macros::both;
+use fixmunk_math::{Fx, Rot, Wide, wide};
 
-/// How the bodies' motion changes a row's number.
-#[derive(Clone, Copy)]
-pub(crate) enum Axis {
-    /// `ratio · dB·(vB + ωB × rB) − dA·(vA + ωA × rA)`, for directions `d` and arms `r`.
-    Line { directions: [Rot; 2], arms: [Long; 2], ratio: Fx },
-    /// `ratio · ωB − ωA`.
-    Turn { ratio: Fx },
+/// The fractional bits of a Jacobian. No coefficient passes 2,048, so an anchor that is further
+/// than that many levers from the centre of gravity has no more leverage.
+const BITS: u32 = 20;
+
+/// What a row does when it pushes, or when it pulls.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Side {
+    /// Added to its speed, in the push pass and in the relax pass.
+    bias: [Wide; 2],
+    /// The share of its impulse that the push pass gives up.
+    give: Wide,
 }
 
-impl Axis {
-    /// The angle of `b` less that of `a`.
-    pub const TURN: Self = Self::Turn { ratio: Fx::ONE };
+impl Side {
+    #[inline(always)]
+    fn exactly(bias: Wide) -> Self {
+        Self { bias: [bias; 2], give: Wide::ZERO }
+    }
+
+    #[inline(always)]
+    pub fn bias<const PUSH: bool>(&self) -> Wide {
+        self.bias[usize::from(!PUSH)]
+    }
+
+    #[inline(always)]
+    pub fn soften<const PUSH: bool>(&self, impulse: Wide) -> Wide {
+        if PUSH {
+            Wide::from_raw(impulse.raw() - product(impulse.raw(), self.give.raw(), 32))
+        } else {
+            impulse
+        }
+    }
 }
 
-/// What a row is to do. Only a joint's last row may have a goal other than `Locked`.
-#[derive(Clone, Copy)]
-pub(crate) enum Goal {
-    /// Bring this error to zero.
-    Locked(Wide),
-    /// Keep the number's excess over its minimum positive, and that over its maximum negative.
-    Range([Option<Wide>; 2]),
-    /// Change at this rate.
-    Speed(Wide),
-    /// Act as the joint's spring, which is stretched by this much.
-    Spring(Wide),
+/// One row, measured for this substep. An unused one is all zero.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Row {
+    /// Over (vA.x, vA.y, uA, vB.x, vB.y, uB).
+    jacobian: [i32; 6],
+    /// M⁻¹·Jᵀ, in Q16.48.
+    response: [i64; 6],
+    /// 1 / D, and this row of L.
+    pub mass: Wide,
+    pub lower: [Wide; 2],
+    /// When it pushes, and when it pulls. The second matters only if it is a range.
+    pub sides: [Side; 2],
+    /// A spring's impulse, less what its damping leaves of it.
+    pub offset: Wide,
+    pub max_impulse: Wide,
+    is_range: bool,
+    pub rotary: bool,
 }
 
-impl Goal {
-    /// Keeps `value` between whichever bounds are given.
-    pub fn between(value: Wide, min: Option<Wide>, max: Option<Wide>) -> Self {
-        match (min, max) {
-            (Some(min), Some(max)) if min == max => Self::Locked(value - min),
-            _ => Self::Range([min, max].map(|bound| bound.map(|bound| value - bound))),
+impl Row {
+    /// J·v.
+    #[inline(always)]
+    pub fn speed(&self, velocity: [i32; 6]) -> Wide {
+        let terms = self
+            .jacobian
+            .iter()
+            .zip(velocity)
+            .map(|(&coefficient, value)| i64::from(coefficient) * i64::from(value));
+        Wide::from_raw(terms.sum::<i64>() >> (BITS - 16))
+    }
+
+    /// Adds the velocities that an impulse gives, in raw Q16.16.
+    #[inline(always)]
+    pub fn add_response(&self, impulse: Wide, change: &mut [i64; 6]) {
+        for (change, &response) in change.iter_mut().zip(&self.response) {
+            *change += product(response, impulse.raw(), 64);
         }
     }
 
-    pub fn validate_spring(stiffness: Wide, damping: Wide) -> Result<(), Error> {
-        within("stiffness", stiffness, Wide::ZERO..=Wide::MAX)?;
-        within("damping", damping, Wide::ZERO..=Wide::MAX)
+    /// The impulse that would meet its goal if it were rigid, and the side that is at work.
+    #[inline(always)]
+    pub fn rigid<const PUSH: bool>(&self, old: Wide, error: Wide) -> (Wide, &Side) {
+        let impulse = |side: &Side| old - self.mass * (error + side.bias::<PUSH>());
+        let pushing = impulse(&self.sides[0]);
+        if !self.is_range || pushing > Wide::ZERO {
+            return (pushing, &self.sides[0]);
+        }
+        (impulse(&self.sides[1]).min(Wide::ZERO), &self.sides[1])
+    }
+
+    /// Adds what an impulse gives to body `b`: along x, along y, or about it.
+    #[inline(always)]
+    pub fn report(&self, impulse: Wide, total: &mut [Wide; 3]) {
+        if self.rotary {
+            total[2] += impulse;
+        } else {
+            for axis in 0..2 {
+                total[axis] +=
+                    Wide::from_raw(product(impulse.raw(), self.jacobian[3 + axis].into(), BITS));
+            }
+        }
+    }
+
+    /// The speed that a unit of impulse on `other` gives to it.
+    #[inline(always)]
+    fn coupling(&self, other: &Self) -> Wide {
+        let terms = self
+            .jacobian
+            .iter()
+            .zip(other.response)
+            .map(|(&coefficient, response)| i128::from(coefficient) * i128::from(response));
+        Wide::from_raw((terms.sum::<i128>() >> (BITS + 16)) as i64)
     }
 }
 
-/// The one to three rows of a joint.
-#[derive(Clone, Copy)]
-pub(crate) struct Rows {
-    rows: [(Axis, Goal); 3],
+/// Takes the one to three rows that a kind of joint asks for, and factors K as they come.
+pub(crate) struct Rows<'a> {
+    rows: &'a mut [Row; 3],
+    tuning: &'a Tuning,
     len: usize,
+    /// The first row's D.
+    first_stiffness: Wide,
 }
 
-impl Rows {
-    pub const EMPTY: Self = Self { rows: [(Axis::TURN, Goal::Locked(Wide::ZERO)); 3], len: 0 };
+impl<'a> Rows<'a> {
+    #[inline(always)]
+    pub(super) fn new(rows: &'a mut [Row; 3], tuning: &'a Tuning) -> Self {
+        Self { rows, tuning, len: 0, first_stiffness: Wide::ZERO }
+    }
+
+    /// How many rows there are.
+    #[inline(always)]
+    pub(super) fn finish(self) -> usize {
+        self.len
+    }
+
+    /// Two rows that hold the anchors together. `max_bias` limits the two as a vector.
+    pub fn push_point(&mut self, ends: &Ends) {
+        let (Long { x, y }, tuning) = (ends.offset(), self.tuning);
+        let mut error = [length(x), length(y)];
+        if !tuning.is_stiff {
+            let Scale { max_bias, power, .. } = tuning.scales[0];
+            error = shortened(error, shifted(max_bias, -power) / tuning.rate.max(Wide::EPSILON));
+        }
+        for (error, direction) in error.into_iter().zip([Rot::IDENTITY, Rot::IDENTITY.perp()]) {
+            self.push(ends.line(direction), Goal::Locked(error));
+        }
+    }
 
     #[inline(always)]
     pub fn push(&mut self, axis: Axis, goal: Goal) {
-        self.rows[self.len] = (axis, goal);
-        self.len += 1;
-    }
-
-    /// Two rows that hold the anchors together.
-    pub fn push_point(&mut self, ends: &Ends) {
-        let Long { x, y } = ends.offset();
-        self.push(ends.line(Rot::IDENTITY), Goal::Locked(length(x)));
-        self.push(ends.line(Rot::IDENTITY.perp()), Goal::Locked(length(y)));
+        let (index, rotary) = (self.len, matches!(axis, Axis::Turn { .. }));
+        let stiffness = self.factor(self.jacobian(axis));
+        let (tuning, row) = (self.tuning, &mut self.rows[index]);
+        let scale = &tuning.scales[usize::from(rotary)];
+        row.max_impulse = if row.mass == Wide::ZERO { Wide::ZERO } else { scale.max_impulse };
+        (row.rotary, row.is_range) = (rotary, matches!(goal, Goal::Range(_)));
+        match goal {
+            Goal::Locked(error) => row.sides[0] = tuning.correct(error, scale),
+            Goal::Speed(speed) => row.sides[0] = Side::exactly(scale.speed(-speed)),
+            Goal::Range([low, high]) => {
+                // A missing stop is one that is out of reach.
+                let far = wide!(1000000);
+                row.sides[0] =
+                    low.map_or(Side::exactly(far), |low| tuning.stop(low, low > Wide::ZERO, scale));
+                row.sides[1] = high.map_or(Side::exactly(-far), |high| {
+                    tuning.stop(high, high < Wide::ZERO, scale)
+                });
+            }
+            Goal::Spring(stretch) => {
+                (row.sides[0], row.offset) = tuning.spring(stretch, stiffness, scale)
+            }
+        }
     }
 
     #[inline(always)]
-    pub fn as_slice(&self) -> &[(Axis, Goal)] {
-        &self.rows[..self.len]
+    fn jacobian(&self, axis: Axis) -> [i32; 6] {
+        let levers = &self.tuning.levers;
+        let [[xa, ya, ua], mut b] = both!(side => match axis {
+            Axis::Turn { .. } => [0, 0, scale(1 << BITS, self.tuning.scales[1].power - levers[side][0])],
+            Axis::Line { directions, arms, .. } => {
+                let ((x, y), arm) = (parts(directions[side]), arms[side].fine_cross(directions[side]));
+                [round(x, 30 - BITS), round(y, 30 - BITS), round(arm, (46 - BITS as i32 + levers[side][1]) as u32)]
+            }
+        });
+        let (Axis::Turn { ratio } | Axis::Line { ratio, .. }) = axis;
+        if ratio != Fx::ONE {
+            b = b.map(|value| product(value, raw(ratio), 16));
+        }
+        [
+            -xa as i32,
+            -ya as i32,
+            -limit(ua, i32::MAX),
+            b[0] as i32,
+            b[1] as i32,
+            limit(b[2], i32::MAX),
+        ]
     }
+
+    /// Starts the next row, and returns its D.
+    #[inline(always)]
+    fn factor(&mut self, jacobian: [i32; 6]) -> Wide {
+        let (earlier, [row, ..]) = self.rows.split_at_mut(self.len) else {
+            unreachable!("no joint has four rows")
+        };
+        row.jacobian = jacobian;
+        for (i, response) in row.response.iter_mut().enumerate() {
+            *response =
+                i64::from(jacobian[i]) * self.tuning.weights[i / 3][usize::from(i % 3 == 2)];
+        }
+        let mut stiffness = row.coupling(row);
+        if earlier.is_empty() {
+            self.first_stiffness = stiffness;
+        } else {
+            stiffness -= eliminate(row, earlier, self.first_stiffness);
+        }
+        // A row that nothing can move has no mass, and so no impulse.
+        row.mass = if stiffness.raw() < 1 << 8 { Wide::ZERO } else { reciprocal(stiffness) };
+        self.len += 1;
+        stiffness
+    }
+}
+
+/// Fills in a row of L, and returns the part of its stiffness that the earlier rows account for.
+#[inline(never)]
+fn eliminate(row: &mut Row, earlier: &[Row], first_stiffness: Wide) -> Wide {
+    let mut explained = Wide::ZERO;
+    for (index, other) in earlier.iter().enumerate() {
+        let through_first =
+            if index == 1 { row.lower[0] * other.lower[0] * first_stiffness } else { Wide::ZERO };
+        let shared = row.coupling(other) - through_first;
+        row.lower[index] = shared * other.mass;
+        explained += row.lower[index] * shared;
+    }
+    explained
+}
+
+impl Tuning {
+    /// A stiff joint takes back the speed with which it corrects an error. Chipmunk's keeps it.
+    #[inline(always)]
+    fn correct(&self, error: Wide, scale: &Scale) -> Side {
+        let bias =
+            (shifted(error, scale.power) * self.rate).min(scale.max_bias).max(-scale.max_bias);
+        Side { bias: [bias, if self.is_stiff { Wide::ZERO } else { bias }], give: self.give }
+    }
+
+    /// A stop that is `free` lets the row close the rest of the way within the substep.
+    #[inline(always)]
+    fn stop(&self, error: Wide, free: bool, scale: &Scale) -> Side {
+        if free {
+            Side::exactly(scale.speed(error * self.substeps_per_second))
+        } else {
+            self.correct(error, scale)
+        }
+    }
+
+    /// The spring's force is explicit, which keeps its energy, and the damper's is implicit. As a
+    /// spring gets too stiff for the substep, its force turns implicit too.
+    fn spring(&self, stretch: Wide, stiffness: Wide, scale: &Scale) -> (Side, Wide) {
+        let (pull, drag) = (scale.spring[0].min(wide!(1000000)), scale.spring[1]);
+        let strain = pull * self.substep * stiffness;
+        let implicit = strain * (strain * strain * 16).min(Wide::ONE);
+        let give = reciprocal(Wide::ONE + drag * stiffness + implicit);
+        (Side { give, ..Side::default() }, -(pull * give) * shifted(stretch, scale.power))
+    }
+}
+
+impl Scale {
+    #[inline(always)]
+    fn speed(&self, speed: Wide) -> Wide {
+        shifted(speed, self.power).min(MAX_JOINT_IMPULSE).max(-MAX_JOINT_IMPULSE)
+    }
+}
+
+/// 1 / `value`, rounded down. `value` must be at least 2⁻²⁴.
+#[inline(always)]
+fn reciprocal(value: Wide) -> Wide {
+    Wide::from_raw((u64::MAX / value.raw() as u64) as i64)
+}
+
+/// `a · b / 2^bits`, to nearest. It must fit.
+#[inline(always)]
+fn product(a: i64, b: i64, bits: u32) -> i64 {
+    ((i128::from(a) * i128::from(b) + (1 << (bits - 1))) >> bits) as i64
 }

@@ -1,6 +1,6 @@
 //! Reads one joint.
 
-use super::block::rotary_power;
+use super::tuning::rotary_power;
 use super::{JointProperties, JointRecord};
 use crate::body::Inertia;
 use crate::{Body, JointId, Space};
@@ -79,7 +79,10 @@ impl<'a> Joint<'a> {
         let [x, y, angular] = state.strain.total;
         JointImpulse {
             linear: WideVec2::new(real(x, shift), real(y, shift)),
-            angular: real(angular, rotary_power(a, b) + 2 * shift),
+            angular: real(
+                angular * self.properties().kind.law().leverage(),
+                rotary_power(a, b) + 2 * shift,
+            ),
         }
     }
 }

@@ -39,6 +39,7 @@ impl Space {
     }
 
     /// Separations come first, in key order. Then pairs begin in the order in which they meet.
+    #[inline(never)]
     pub(crate) fn admit_contacts(&mut self, listener: &mut Listener, scratch: &mut Scratch) {
         for candidate in &scratch.search.candidates {
             if let Some(meeting) = self.meet(candidate.sites, self.units.touch) {

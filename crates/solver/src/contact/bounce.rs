@@ -9,10 +9,12 @@
 
 use super::MAX_IMPULSE;
 use super::batch::{Batch, Batches};
-use super::kernel::{Impulses, Pair, Pass};
+use super::impact::Impact;
+use super::kernel::{Pair, Pass};
 use crate::Space;
-use crate::lanes::{BATCH, Column, Int, Lanes, Quad, Scalar, Window};
+use crate::lanes::{BATCH, Column, Int, Lanes, Quad, Window};
 use crate::long::{self, limit, raw};
+use crate::macros::both;
 use crate::solve::Bodies;
 use crate::store::NONE;
 use alloc::vec::Vec;
@@ -25,15 +27,6 @@ const SWEEPS: usize = 8;
 const SUBSTEPS_OF_LOAD: i32 = 8;
 /// The whole of a substep.
 const WHOLE: i64 = 1 << 16;
-
-struct Impact {
-    /// A batch's index times eight, plus a lane.
-    lane: u32,
-    round: u32,
-    /// Each point's target speed, negated.
-    bias: [i32; 2],
-    impulses: [i32; 3],
-}
 
 /// A dynamic body that has had an impact in this substep.
 struct Struck {
@@ -82,13 +75,17 @@ impl Pass for Detect<'_> {
         let ([first, second, _], gaps) =
             (batch.rows.impulses::<L, TWO>(at), batch.rows.gaps::<L, TWO>(at));
         let slowest = threshold(at, first + second, self.speeds);
-        let mut spare = Column::default();
-        at.set(
-            &mut spare,
-            (speeds[0] + gaps[0].max(slowest)).min(speeds[1] + gaps[1].max(slowest)),
-        );
+        let (mut spare, mut least) = (Column::default(), speeds[0] + gaps[0].max(slowest));
+        if TWO {
+            // A lane of one point has no second mass.
+            least = least.min(
+                (speeds[1] + gaps[1].max(slowest))
+                    .if_negative(-at.get(&batch.rows.second.row.mass)),
+            );
+        }
+        at.set(&mut spare, least);
         if spare.iter().fold(0, |any, spare| any | spare) < 0 {
-            let lanes = (0..BATCH).filter(|&lane| spare[lane] < 0);
+            let lanes = (0..batch.len).filter(|&lane| spare[lane] < 0);
             self.suspects.extend(lanes.map(|lane| batch.first_lane + lane as u32));
         }
     }
@@ -140,11 +137,14 @@ impl Bounces {
             for _ in 0..SWEEPS {
                 let impacts = self.impacts[start..].iter_mut();
                 if !impacts.fold(false, |changed, impact| {
-                    impact.solve(batches, &mut bodies.velocity) | changed
+                    impact.push(batches, &mut bodies.velocity) | changed
                 }) {
                     break;
                 }
             }
+            self.impacts[start..]
+                .iter_mut()
+                .for_each(|impact| impact.rub(batches, &mut bodies.velocity));
             self.suspect_neighbours(round);
         }
         self.suspects.clear();
@@ -155,8 +155,8 @@ impl Bounces {
     pub fn hold(&mut self, batches: &Batches, bodies: &mut Bodies) {
         for impact in &mut self.impacts {
             let (batch, lane) = batches.lane(impact.lane);
-            let rows = [0, 1].map(|side| batch.bodies[side][lane] as usize);
-            bodies.outside_warm_start(rows, |velocities| _ = impact.solve(batches, velocities));
+            let rows = both!(side => batch.bodies[side][lane] as usize);
+            bodies.outside_warm_start(rows, |velocities| _ = impact.push(batches, velocities));
         }
     }
 
@@ -186,16 +186,13 @@ impl Bounces {
     ) {
         let (batch, index) = batches.lane(lane);
         let (contact, at) = (&space.contacts[batch.contacts[index]], Window::lane(index));
-        let speeds = |quads: &[Quad]| match contact.two_points {
-            true => {
-                Pair::read(at, batch, quads).normal_speeds::<true>(at, &batch.rows).map(Int::get)
-            }
-            false => {
-                Pair::read(at, batch, quads).normal_speeds::<false>(at, &batch.rows).map(Int::get)
-            }
-        };
-        let (elasticity, speeds, pushes) =
-            (raw(contact.material.elasticity), speeds(&bodies.velocity), speeds(&bodies.push));
+        let (elasticity, speeds) =
+            (raw(contact.material.elasticity), batch.speeds(at, &bodies.velocity));
+        let closing = |place: usize| -speeds[place] > space.units.bounce_speeds[0];
+        if elasticity == 0 || !(closing(0) || contact.two_points && closing(1)) {
+            return;
+        }
+        let pushes = batch.speeds(at, &bodies.push);
         let points =
             &[&batch.rows.first, &batch.rows.second][..1 + usize::from(contact.two_points)];
         let load: i32 = points.iter().map(|point| point.row.impulse[index]).sum();
@@ -205,7 +202,7 @@ impl Bounces {
             let slowest =
                 threshold(at, at.constant(load.max(push)), space.units.bounce_speeds).get();
             bias[place] = gap;
-            if approach > gap.max(slowest) && elasticity > 0 {
+            if approach > gap.max(slowest) {
                 // A substep's velocity is that of its middle. Reflect the one at the impact itself.
                 let time = i64::from(gap) * WHOLE / i64::from(approach);
                 let late = long::round(i64::from(push) * (time - WHOLE / 2), 16);
@@ -215,7 +212,7 @@ impl Bounces {
             }
         }
         let Some(time) = earliest else { return };
-        self.impacts.push(Impact { lane, round, bias, impulses: [0; 3] });
+        self.impacts.push(Impact::new(lane, round, bias));
         let dynamic = (0..2).filter(|&side| space.movers[contact.movers[side]].is_dynamic());
         self.strike(dynamic.map(|side| batch.bodies[side][index] as u32), time, round, bodies);
     }
@@ -271,32 +268,5 @@ impl Bounces {
             }
             undisturbed
         });
-    }
-}
-
-impl Impact {
-    fn impulses(&self, at: Window<Scalar>) -> Impulses<Scalar> {
-        self.impulses.map(|impulse| at.constant(impulse))
-    }
-
-    /// Solves it once more, and says whether that changed anything.
-    fn solve(&mut self, batches: &Batches, velocities: &mut [Quad]) -> bool {
-        let (batch, lane) = batches.lane(self.lane);
-        let at = Window::lane(lane);
-        let (mut pair, bias) =
-            (Pair::read(at, batch, velocities), self.bias.map(|bias| at.constant(bias)));
-        let impulses = match batch.two_points {
-            true => pair.solve::<true>(at, &batch.rows, self.impulses(at), bias),
-            false => pair.solve::<false>(at, &batch.rows, self.impulses(at), bias),
-        };
-        pair.write(at, batch, velocities);
-        let impulses = impulses.map(Int::get);
-        core::mem::replace(&mut self.impulses, impulses) != impulses
-    }
-
-    /// Adds its impulses to the contact's totals.
-    fn report(&self, batches: &mut Batches) {
-        let at = Window::lane(self.lane as usize);
-        batches.batches[self.lane as usize / BATCH].rows.add_to_total(at, self.impulses(at));
     }
 }

@@ -1,7 +1,7 @@
 //! Keeps the contacts: each shape's list of them, their colours, and whether they are active.
 
 use super::rows::Rows;
-use super::{Bearing, COLOURS, Contact, Fit, Grip, Material, Mode, OVERFLOW};
+use super::{Bearing, COLOURS, Contact, Fit, Frame, Grip, Material, Mode, OVERFLOW};
 use crate::body::{GROUND, Inertia};
 use crate::broad_phase::Site;
 use crate::checksum::Domain;
@@ -101,6 +101,7 @@ impl Space {
             bearing: Bearing::default(),
             swing: [Fx::ZERO; 2],
             tolerance: Fx::ZERO,
+            frame: Frame::World,
             mode: if solid { Mode::Solid } else { Mode::Passive },
             fit: Fit::Outdated,
             colour: OVERFLOW,
@@ -137,6 +138,11 @@ impl Space {
         let contact = &mut self.contacts[slot];
         contact.swing = proxies.map(|proxy| proxy.swing);
         contact.tolerance = Fx::saturating_from_raw(tolerance);
+        contact.frame = match contact.swing {
+            [a, b] if movers[1] == GROUND || a.max(b) == Fx::ZERO => Frame::World,
+            [a, b] if a > b => Frame::A,
+            _ => Frame::B,
+        };
         contact.material = material;
         contact.rows.share =
             Inertia::shares(&self.movers[movers[0]].inertia, &self.movers[movers[1]].inertia);

@@ -149,6 +149,20 @@ impl<L: Lanes> Pair<L> {
             .within((at.get(&rows.friction) * load).round_within(16, MAX_IMPULSE))
     }
 
+    /// Solves the normal rows as rigid, without friction, and returns their new impulses.
+    #[inline(always)]
+    pub fn solve_normals<const TWO: bool>(
+        &mut self,
+        at: Window<L>,
+        rows: &Rows<Column>,
+        old: Impulses<L>,
+        bias: [Int<L>; 2],
+    ) -> Impulses<L> {
+        let [first, second] = self.normal_impulses::<TWO>(at, rows, old, bias);
+        self.apply::<TWO>(at, rows, [first - old[0], second - old[1], at.constant(0)]);
+        [first, second, old[2]]
+    }
+
     /// Solves all three rows as rigid, and returns their new impulses.
     #[inline(always)]
     pub fn solve<const TWO: bool>(
@@ -163,7 +177,7 @@ impl<L: Lanes> Pair<L> {
 
     /// Solves friction for new normal impulses, applies all three, and returns them.
     #[inline(always)]
-    fn finish<const TWO: bool>(
+    pub fn finish<const TWO: bool>(
         &mut self,
         at: Window<L>,
         rows: &Rows<Column>,

@@ -6,6 +6,7 @@ mod batch;
 mod bounce;
 mod edit;
 mod graph;
+mod impact;
 mod kernel;
 mod rows;
 mod seam;
@@ -75,11 +76,34 @@ impl Bearing {
     }
 
     /// About how far any point of one shape has moved against the other, since `earlier`.
+    ///
+    /// It is measured in the frame of the body with the longer swing, so a pair that turns as one
+    /// hardly shifts. That turn counts only by its square, as the kernel's error in the gap does.
     #[inline(always)]
-    fn shift_since(self, earlier: Self, swing: [Fx; 2]) -> Length {
-        let change = |i: usize| i64::from(self.0[i].wrapping_sub(earlier.0[i])).abs();
-        change(0).max(change(1)) + ((change(2) * raw(swing[0]) + change(3) * raw(swing[1])) >> 16)
+    fn shift_since(self, earlier: Self, swing: [Fx; 2], frame: Frame) -> Length {
+        let change = |i: usize| i64::from(self.0[i].wrapping_sub(earlier.0[i]));
+        let (long, short) = (raw(swing[0].max(swing[1])), raw(swing[0].min(swing[1])));
+        let (turn, other) = (
+            [0, change(2), change(3)][frame as usize],
+            [change(2), change(3), change(2)][frame as usize],
+        );
+        let other_swing = [long, short, short][frame as usize];
+        let (turn, [x, y]) =
+            (turn.clamp(-1 << 16, 1 << 16), [earlier.0[0], earlier.0[1]].map(i64::from));
+        let slide =
+            (change(0) + ((turn * y) >> 16)).abs().max((change(1) - ((turn * x) >> 16)).abs());
+        let curve = ((turn * turn) >> 14) * (x.abs() + y.abs() + long);
+        slide + (((other - turn).abs() * other_swing + curve) >> 16)
     }
+}
+
+/// Whose frame a pair's shift is measured in.
+#[derive(Clone, Copy)]
+enum Frame {
+    /// Body `b` is static, or both shapes are circles about their centres of gravity.
+    World,
+    A,
+    B,
 }
 
 /// Two shapes that touch. Shape `a` always moves, and is dynamic if either is.
@@ -92,6 +116,7 @@ pub(crate) struct Contact {
     swing: [Fx; 2],
     /// The shift within which its manifold is kept. This is Box2D's contact recycling.
     tolerance: Fx,
+    frame: Frame,
     pub mode: Mode,
     pub fit: Fit,
     /// `OVERFLOW` unless it is solid.

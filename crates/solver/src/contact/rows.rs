@@ -6,6 +6,7 @@
 use super::{Contact, Material};
 use crate::body::Inertia;
 use crate::long::{Long, limit, parts, round, scale};
+use crate::macros::both;
 use crate::units::Units;
 use fixmunk_math::Rot;
 use serde::{Deserialize, Serialize};
@@ -139,11 +140,10 @@ impl Contact {
         let rows = &mut self.rows;
         let (cos, sin) = parts(grip.normal);
         rows.normal = [round(cos, 30 - BITS) as i32, round(sin, 30 - BITS) as i32];
-        let gains =
-            [0, 1].map(|side| round(i64::from(rows.share[side]) * i64::from(gains[side]), 30));
+        let gains = both!(side => round(i64::from(rows.share[side]) * i64::from(gains[side]), 30));
         let row = |index: usize| {
             let arm = grip.arms[index];
-            let spin = [0, 1].map(|side| round(gains[side] * i64::from(arm[side]), 28) as i32);
+            let spin = both!(side => round(gains[side] * i64::from(arm[side]), 28) as i32);
             let row = Row { arm, spin, mass: 0, impulse: grip.impulses[index] };
             Row { mass: ((ONE * ONE) as u64 / (ONE + turning(&row, &row)) as u64) as i32, ..row }
         };

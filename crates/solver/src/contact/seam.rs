@@ -10,11 +10,8 @@ use crate::Space;
 use crate::body::GROUND;
 use crate::broad_phase::Site;
 use crate::long::{Length, Long};
-use crate::narrow_phase::{Manifold, Time};
+use crate::narrow_phase::{Manifold, ROUNDING, Time};
 use fixmunk_math::Rot;
-
-/// What rounding can add to the height of a corner, in raw units.
-const ROUNDING: Length = 4;
 
 /// A shape that a rider meets.
 #[derive(Clone, Copy)]
@@ -68,13 +65,9 @@ impl Space {
         Some(*meeting)
     }
 
+    #[inline(always)]
     fn is_ground(&self, site: Site) -> bool {
-        site.is_fixed()
-            || self
-                .broad_phase
-                .proxies_of(&self.movers[self.broad_phase[site].mover])
-                .nth(1)
-                .is_some()
+        site.is_fixed() || self.movers[self.broad_phase[site].mover].compound
     }
 
     /// The plane, among the rider's contacts, that hides the other shape most deeply.

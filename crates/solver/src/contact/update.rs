@@ -5,6 +5,7 @@ use crate::Space;
 use crate::body::{GROUND, Mover};
 use crate::broad_phase::Site;
 use crate::long::{Length, Long, alignment, raw, round};
+use crate::macros::both;
 use crate::narrow_phase::{Gap, Manifold, Path, Step, Time, first_impact};
 use crate::solve::Scratch;
 use crate::store::Cursor;
@@ -25,6 +26,7 @@ pub(crate) struct Meeting {
 }
 
 impl Space {
+    #[inline(never)]
     pub(crate) fn update_contacts(&mut self, scratch: &mut Scratch) {
         let widest_gap = self.units.gap(self.units.part);
         let mut active = Cursor::default();
@@ -64,15 +66,17 @@ impl Space {
     /// Where two shapes are within `tolerance` now, or else where their predicted steps meet.
     #[inline(always)]
     pub(super) fn meet(&self, [a, b]: [Site; 2], tolerance: Length) -> Option<Meeting> {
-        let (start_a, start_b, touch) = (self.placed(a), self.placed(b), self.units.touch);
-        let gap = Gap::between(&start_a, &start_b, touch / 2);
+        let (path_a, path_b, touch) = (self.path(a), self.path(b), self.units.touch);
+        let (start_a, start_b) = (&path_a.start, &path_b.start);
+        let gap =
+            Gap::within(start_a, start_b, touch / 2, tolerance.max(path_a.most_closing(&path_b)))?;
         if gap.separation <= tolerance {
             return Some(Meeting {
                 time: Time::START,
-                manifold: Manifold::new(&start_a, &start_b, &gap, touch),
+                manifold: Manifold::new(start_a, start_b, &gap, touch),
             });
         }
-        Meeting::ahead(&self.path(a), &self.path(b), gap, touch)
+        Meeting::ahead(&path_a, &path_b, gap, touch)
     }
 
     /// Builds a contact's rows from a new manifold, and carries its impulses over.
@@ -82,7 +86,7 @@ impl Space {
         let movers = contact.movers.map(|mover| &self.movers[mover]);
         let (normal, swept) = (manifold.normal, *time > Time::START);
         let steps =
-            movers.map(|mover| if swept { mover.step.until(*time) } else { Step::default() });
+            if swept { both!(side => movers[side].step.until(*time)) } else { Default::default() };
         let mut grip = Grip {
             normal,
             two_points: manifold.second.is_some(),
@@ -96,14 +100,14 @@ impl Space {
         };
         for (index, point) in core::iter::once(manifold.first).chain(manifold.second).enumerate() {
             // The normal of a circle about the centre of gravity passes exactly through it.
-            let arms = [0, 1].map(|side| {
+            let arms = both!(side => {
                 if contact.swing[side] == Fx::ZERO {
                     0
                 } else {
                     reach(side, point.position).fine_cross(normal)
                 }
             });
-            grip.arms[index] = [0, 1].map(|side| movers[side].inertia.arm(arms[side], units));
+            grip.arms[index] = both!(side => movers[side].inertia.arm(arms[side], units));
             let mut separation = point.separation;
             if swept {
                 // Go back to the start of the tick along the kernel's own straight line.
@@ -116,10 +120,10 @@ impl Space {
             grip.gaps[index] = units.gap(separation);
         }
         let deepest = manifold.deepest().position;
-        grip.arms[2] = [0, 1]
-            .map(|side| movers[side].inertia.arm(reach(side, deepest).fine_dot(normal), units));
+        grip.arms[2] =
+            both!(side => movers[side].inertia.arm(reach(side, deepest).fine_dot(normal), units));
         grip.impulses = contact.impulses_for(&grip);
-        contact.set_grip(&grip, movers.map(|mover| mover.inertia.gain), units);
+        contact.set_grip(&grip, both!(side => movers[side].inertia.gain), units);
         contact.bearing =
             Bearing::new(movers[0].stance(Step::default()), movers[1].stance(Step::default()));
         contact.fit = if swept { Fit::Brief } else { Fit::Lasting };
@@ -143,7 +147,8 @@ impl Contact {
         let tolerance = if self.mode == Mode::Solid { raw(self.tolerance) } else { units.touch };
         let touching = (self.rows.first.gap <= widest_gap)
             | self.two_points & (self.rows.second.gap <= widest_gap);
-        let shift = Bearing::new(a.ahead, b.ahead).shift_since(self.bearing, self.swing);
+        let shift =
+            Bearing::new(a.ahead, b.ahead).shift_since(self.bearing, self.swing, self.frame);
         (self.fit == Fit::Lasting) & touching & (shift <= tolerance)
     }
 

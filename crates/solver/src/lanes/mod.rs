@@ -6,10 +6,15 @@
 //! that they are compiled for the instruction set that [`with_lanes`] picks.
 
 mod level;
-mod native;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod number;
 mod scalar;
 mod vector;
+#[cfg(target_feature = "simd128")]
+mod wasm;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 pub(crate) use level::{Backend, with_lanes};
 pub use level::{SimdLevel, UnknownSimdLevel};
@@ -38,7 +43,7 @@ pub(crate) trait Lanes: Copy {
     fn load(self, values: &[i32]) -> Self::Raw;
     fn store(self, value: Self::Raw, values: &mut [i32]);
     fn gather(self, quads: &[Quad], indices: &[i32]) -> [Self::Raw; 4];
-    /// Writes the first three values of each quad, in lane order. The fourth becomes rubbish.
+    /// Writes the first three values of each quad. The fourth becomes rubbish.
     fn scatter(self, values: [Self::Raw; 3], quads: &mut [Quad], indices: &[i32]);
 
     // On whole lanes.

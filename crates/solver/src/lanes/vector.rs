@@ -6,6 +6,7 @@
 )]
 
 use super::{Column, Lanes, Quad};
+use crate::macros::both;
 use fearless_simd::{Bytes, i32x8, prelude::*};
 
 /// What is written for each instruction set. Only the multiply must be: its portable spellings
@@ -28,18 +29,15 @@ pub(crate) trait Native: Simd {
     /// The first and the second half of each indexed quad.
     #[inline(always)]
     fn gather_halves(self, quads: &[Quad], indices: &[i32]) -> [Self::i64s; 2] {
-        let half = |first: usize| {
-            Self::i32s::from_fn(self, |i| quads[indices[i / 2] as usize][first + i % 2]).bitcast()
-        };
-        [half(0), half(2)]
+        both!(half => Self::i32s::from_fn(self, |i| quads[indices[i / 2] as usize][2 * half + i % 2]).bitcast())
     }
 
     #[inline(always)]
-    fn scatter_halves(self, halves: [Self::i64s; 2], quads: &mut [Quad], indices: &[i32]) {
-        let (xy, zw): (Self::i32s, Self::i32s) = (halves[0].bitcast(), halves[1].bitcast());
+    fn scatter_halves(self, [xy, zw]: [Self::i64s; 2], quads: &mut [Quad], indices: &[i32]) {
+        let (xy, zw) = (halves::<Self>(xy), halves::<Self>(zw));
         for lane in 0..Self::i64s::LEN {
-            let i = 2 * lane;
-            quads[indices[lane] as usize] = [xy[i], xy[i + 1], zw[i], zw[i + 1]];
+            quads[indices[lane] as usize] =
+                [xy[2 * lane], xy[2 * lane + 1], zw[2 * lane], zw[2 * lane + 1]];
         }
     }
 }

@@ -1,8 +1,12 @@
 //! The separation of two hulls, and the features that decide it.
 
-use crate::long::{Length, Long, parts, raw, round};
+use crate::long::{Length, Long, Turn, parts, raw, round};
 use crate::shape::{Corner, Placed};
+use core::hint::select_unpredictable;
 use fixmunk_math::Rot;
+
+/// What rounding can add to the height of a corner, in raw units.
+pub(crate) const ROUNDING: Length = 4;
 
 /// How two hulls lie to each other.
 #[derive(Clone, Copy)]
@@ -39,13 +43,13 @@ impl Facing {
     #[inline(always)]
     pub fn new(owner: &Placed, edge: usize, other: &Placed) -> Self {
         let corner = &owner.corners[edge];
-        let (start, normal) = (owner.world(corner.point.into()), owner.rot * corner.normal);
-        let to_edge = normal.inverse() * other.rot;
+        let (start, normal) = (owner.world(corner.point.into()), corner.normal.turned(owner.rot));
+        let to_edge = other.rot.unturned(normal);
         let (cos, sin) = parts(to_edge);
         let mut squarest = (i64::MAX, 0);
         for (index, corner) in other.corners.iter().enumerate() {
             let agreement = Long { x: cos, y: -sin }.fine_dot(corner.normal);
-            squarest = if agreement < squarest.0 { (agreement, index) } else { squarest };
+            squarest = select_unpredictable(agreement < squarest.0, (agreement, index), squarest);
         }
         let centre = (other.centre - start).unrotated(normal);
         let measure = |point| centre + Long::from(point).rotated(to_edge);
@@ -81,14 +85,28 @@ impl Gap {
     /// a resting pair does not flip between them.
     #[inline(always)]
     pub fn between(a: &Placed, b: &Placed, slack: Length) -> Self {
+        Self::within(a, b, slack, Length::MAX / 2).expect("no two hulls are that far apart")
+    }
+
+    /// The same, but it may give up once it is plain that they are further apart than `reach`.
+    #[inline(always)]
+    pub fn within(a: &Placed, b: &Placed, slack: Length, reach: Length) -> Option<Self> {
+        let reach = reach + a.radius + b.radius;
         match (a.corners.is_empty(), b.corners.is_empty()) {
             (true, true) => {
-                let (normal, distance) = (b.centre - a.centre).polar();
-                Self::at_point(a.centre, normal, distance, a.radius, b.radius)
+                let way = b.centre - a.centre;
+                if reach < 1 << 30
+                    && way.span() < 1 << 30
+                    && way.x * way.x + way.y * way.y > reach * reach
+                {
+                    return None;
+                }
+                let (normal, distance) = way.polar();
+                Some(Self::at_point(a.centre, normal, distance, a.radius, b.radius))
             }
-            (false, true) => Self::hull_to_circle(a, b),
-            (true, false) => Self::hull_to_circle(b, a).reversed(),
-            (false, false) => Self::between_hulls(a, b, slack),
+            (false, true) => Self::hull_to_circle(a, b, reach),
+            (true, false) => Self::hull_to_circle(b, a, reach).map(Self::reversed),
+            (false, false) => Self::between_hulls(a, b, slack, reach),
         }
     }
 
@@ -111,14 +129,17 @@ impl Gap {
         Self { normal: -self.normal, ..self }
     }
 
-    fn hull_to_circle(hull: &Placed, circle: &Placed) -> Self {
+    fn hull_to_circle(hull: &Placed, circle: &Placed, reach: Length) -> Option<Self> {
         let centre = hull.local(circle.centre);
         let mut highest = (i64::MIN, 0);
         for (index, corner) in hull.corners.iter().enumerate() {
             let height = (centre - corner.point.into()).fine_dot(corner.normal);
-            highest = if height > highest.0 { (height, index) } else { highest };
+            highest = select_unpredictable(height > highest.0, (height, index), highest);
         }
         let (height, corner) = (round(highest.0, 30), &hull.corners[highest.1]);
+        if height > reach {
+            return None;
+        }
         let along = (centre - corner.point.into()).beside(corner.normal);
         let inside = height < 0 && hull.corners.len() > 2;
         let (normal, distance) = if inside || (0..=raw(corner.edge_length)).contains(&along) {
@@ -127,14 +148,15 @@ impl Gap {
             let nearest = if along < 0 { corner } else { hull.next(highest.1) };
             (centre - nearest.point.into()).polar()
         };
-        Self::at_point(circle.centre, -(hull.rot * normal), distance, circle.radius, hull.radius)
-            .reversed()
+        let inward = -normal.turned(hull.rot);
+        Some(Self::at_point(circle.centre, inward, distance, circle.radius, hull.radius).reversed())
     }
 
-    fn between_hulls(a: &Placed, b: &Placed, slack: Length) -> Self {
-        let b_in_a = a.rot.inverse() * b.rot;
-        let (height_a, edge_a) = best_edge(a, b, b_in_a.inverse());
-        let (height_b, edge_b) = best_edge(b, a, b_in_a);
+    fn between_hulls(a: &Placed, b: &Placed, slack: Length, reach: Length) -> Option<Self> {
+        let b_in_a = b.rot.unturned(a.rot);
+        let (height_b, edge_b) = Some(best_edge(b, a, b_in_a)).filter(|best| best.0 <= reach)?;
+        let (height_a, edge_a) =
+            Some(best_edge(a, b, b_in_a.inverse())).filter(|best| best.0 <= reach)?;
         let of_b = height_a <= height_b + slack;
         let (owner, other, edge, height) =
             if of_b { (b, a, edge_b, height_b) } else { (a, b, edge_a, height_a) };
@@ -144,7 +166,8 @@ impl Gap {
         let apart = height_a.max(height_b) >= 0;
         let corners = (apart && (radii > 0 || facing.misses())).then(|| facing.corner_to_corner());
         let gap = match corners.flatten() {
-            Some((from, way)) if way.x >= 0 || facing.misses() => {
+            // A way that is too short, or that dips under the edge, gets its direction from rounding.
+            Some((from, way)) if way.x > -ROUNDING && way.span() > 8 * ROUNDING => {
                 let (direction, distance) = way.polar();
                 let from = facing.start + from.rotated(facing.normal);
                 Self::at_point(
@@ -161,7 +184,7 @@ impl Gap {
                 feature: Feature::Edges { of_b, facing },
             },
         };
-        if of_b { gap.reversed() } else { gap }
+        Some(if of_b { gap.reversed() } else { gap })
     }
 }
 
@@ -169,31 +192,32 @@ impl Gap {
 /// from the frame of `owner` to that of `other`.
 #[inline(always)]
 fn best_edge(owner: &Placed, other: &Placed, turn: Rot) -> (Length, usize) {
-    // Known lengths let the compiler unroll the commonest case.
-    match (owner.corners.len(), other.corners.len()) {
-        (4, 4) => highest(owner, &owner.corners[..4], other, &other.corners[..4], turn),
-        _ => highest(owner, owner.corners, other, other.corners, turn),
-    }
-}
-
-#[inline(always)]
-fn highest(
-    owner: &Placed,
-    edges: &[Corner],
-    other: &Placed,
-    corners: &[Corner],
-    turn: Rot,
-) -> (Length, usize) {
     let centre = owner.local(other.centre);
+    let lowest = |edge: &Corner| {
+        let normal = edge.normal.turned(turn);
+        let height = |corner: &Corner| Long::from(corner.point).fine_dot(normal);
+        match other.half_of_parallelogram() {
+            Some([first, second]) => -height(first).abs().max(height(second).abs()),
+            None => other.corners.iter().map(height).fold(i64::MAX, i64::min),
+        }
+    };
     let mut best = (i64::MIN, 0);
-    for (index, edge) in edges.iter().enumerate() {
-        let (cos, sin) = parts(edge.normal);
-        let normal = Long { x: cos, y: sin }.rotated(turn);
-        let height_of =
-            |corner: &Corner| raw(corner.point.x) * normal.x + raw(corner.point.y) * normal.y;
-        let lowest = corners.iter().map(height_of).fold(i64::MAX, i64::min);
-        let height = (centre - edge.point.into()).fine_dot(edge.normal) + lowest;
-        best = if height > best.0 { (height, index) } else { best };
+    if let (Some(edges), Some(_)) = (owner.half_of_parallelogram(), other.half_of_parallelogram()) {
+        // Of two opposite edges, only the one on the side of the other's centre can be the best.
+        for (index, edge) in edges.iter().enumerate() {
+            let toward = centre.fine_dot(edge.normal);
+            let height = toward.abs() - Long::from(edge.point).fine_dot(edge.normal) + lowest(edge);
+            best = select_unpredictable(
+                height > best.0,
+                (height, index + 2 * usize::from(toward < 0)),
+                best,
+            );
+        }
+    } else {
+        for (index, edge) in owner.corners.iter().enumerate() {
+            let height = (centre - edge.point.into()).fine_dot(edge.normal) + lowest(edge);
+            best = select_unpredictable(height > best.0, (height, index), best);
+        }
     }
     (round(best.0, 30), best.1)
 }

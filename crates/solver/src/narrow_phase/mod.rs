@@ -6,6 +6,6 @@ mod gap;
 mod manifold;
 mod sweep;
 
-pub(crate) use gap::Gap;
+pub(crate) use gap::{Gap, ROUNDING};
 pub(crate) use manifold::Manifold;
 pub(crate) use sweep::{Path, Step, Time, first_impact};

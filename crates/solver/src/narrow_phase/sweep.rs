@@ -51,7 +51,7 @@ impl Step {
         let Long { x, y } = self.shift.into();
         let min = Long::from(start.min) + Long { x: x.min(0) - room, y: y.min(0) - room };
         let max = Long::from(start.max) + Long { x: x.max(0) + room, y: y.max(0) + room };
-        Aabb { min: min.to_vec2(), max: max.to_vec2() }
+        Long::enclosing(min, max)
     }
 }
 
@@ -69,6 +69,13 @@ impl<'a> Path<'a> {
     /// A hull that does not turn.
     pub fn straight(start: Placed<'a>, shift: Vec2) -> Self {
         Self { start, pivot: Vec2::ZERO, step: Step { shift, turn: Fx::ZERO }, swing: Fx::ZERO }
+    }
+
+    /// At least as much as any gap between it and `other` can shrink.
+    #[inline(always)]
+    pub fn most_closing(&self, other: &Self) -> Length {
+        let Long { x, y } = Long::from(self.step.shift) - other.step.shift.into();
+        x.abs() + y.abs() + self.step.arc(self.swing) + other.step.arc(other.swing)
     }
 
     pub fn at(&self, time: Time) -> Placed<'a> {

@@ -17,6 +17,7 @@ pub(crate) struct Corner {
     /// The edge's outward normal.
     pub normal: Rot,
     pub edge_length: Fx,
+    of_parallelogram: bool,
 }
 
 /// A shape's geometry, ready for the narrow phase.
@@ -50,12 +51,18 @@ impl Hull {
             return Err(Error::TooMany { what: "corners on a polygon", limit });
         }
         let mass = mass_properties(&points, radius);
+        let of_parallelogram = matches!(points[..], [a, b, c, d] if a - mass.centroid == mass.centroid - c && b - mass.centroid == mass.centroid - d);
         let ends = points.iter().cycle().skip(1);
         let corners =
             points.iter().zip(ends).filter(|(start, end)| start != end).map(|(&start, &end)| {
                 let (direction, length) = Long::from(end - start).polar();
                 let edge_length = Fx::saturating_from_raw(length);
-                Corner { point: start - mass.centroid, normal: -direction.perp(), edge_length }
+                Corner {
+                    point: start - mass.centroid,
+                    normal: -direction.perp(),
+                    edge_length,
+                    of_parallelogram,
+                }
             });
         Ok(Self { corners: corners.collect(), radius, mass })
     }
@@ -114,10 +121,17 @@ impl Placed<'_> {
         self.centre + point.rotated(self.rot)
     }
 
+    /// Its first two corners, if it has four and the others are exactly opposite them, as a box's are.
+    #[inline(always)]
+    pub fn half_of_parallelogram(&self) -> Option<&[Corner; 2]> {
+        self.corners.first_chunk().filter(|[first, _]| first.of_parallelogram)
+    }
+
     /// The corner after `index`.
     #[inline(always)]
     pub fn next(&self, index: usize) -> &Corner {
-        self.corners.get(index + 1).unwrap_or(&self.corners[0])
+        &self.corners
+            [core::hint::select_unpredictable(index + 1 == self.corners.len(), 0, index + 1)]
     }
 
     /// How far it extends from `origin` in `direction`.
@@ -130,15 +144,21 @@ impl Placed<'_> {
     #[inline(always)]
     pub fn bounds(&self) -> Aabb {
         let (mut min, mut max) = (Long::default(), Long::default());
-        for corner in self.corners {
-            let point = Long::from(corner.point).rotated(self.rot);
-            min = Long { x: min.x.min(point.x), y: min.y.min(point.y) };
-            max = Long { x: max.x.max(point.x), y: max.y.max(point.y) };
+        if let Some([first, second]) = self.half_of_parallelogram() {
+            let (a, b) = (
+                Long::from(first.point).rotated(self.rot),
+                Long::from(second.point).rotated(self.rot),
+            );
+            max = Long { x: a.x.abs().max(b.x.abs()), y: a.y.abs().max(b.y.abs()) };
+            min = -max;
+        } else {
+            for corner in self.corners {
+                let point = Long::from(corner.point).rotated(self.rot);
+                min = Long { x: min.x.min(point.x), y: min.y.min(point.y) };
+                max = Long { x: max.x.max(point.x), y: max.y.max(point.y) };
+            }
         }
         let radius = Long { x: self.radius, y: self.radius };
-        Aabb {
-            min: (self.centre + min - radius).to_vec2(),
-            max: (self.centre + max + radius).to_vec2(),
-        }
+        Long::enclosing(self.centre + min - radius, self.centre + max + radius)
     }
 }

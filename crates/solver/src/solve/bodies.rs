@@ -75,9 +75,9 @@ impl Bodies {
     }
 
     /// Each mover, with its final velocity and its travel.
-    pub fn results(&self) -> impl Iterator<Item = (u32, Quad, Quad)> {
+    pub fn results(&self) -> impl Iterator<Item = (u32, &Quad, &Quad)> {
         let rows = self.velocity[RESTING_ROWS..].iter().zip(&self.travel[RESTING_ROWS..]);
-        self.movers.iter().zip(rows).map(|(&mover, (&velocity, &travel))| (mover, velocity, travel))
+        self.movers.iter().zip(rows).map(|(&mover, (velocity, travel))| (mover, velocity, travel))
     }
 
     pub fn start(&mut self) {

@@ -41,7 +41,7 @@ impl Space {
     pub(crate) fn prepare(&mut self, scratch: &mut Scratch) {
         self.pack_contacts(&mut scratch.batches);
         scratch.bounces.prepare(&scratch.batches, &scratch.bodies);
-        self.prepare_joints(&mut scratch.plan);
+        self.prepare_joints(&mut scratch.plan, &scratch.bodies);
         let things = self.movers.active().len()
             + self.contacts.active().len()
             + self.joint_states.active().len();
@@ -51,6 +51,7 @@ impl Space {
     }
 
     /// Finds each awake body's velocity and travel. Joints go before contacts in every pass.
+    #[inline(never)]
     pub(crate) fn solve(&mut self, Scratch { bodies, batches, bounces, plan, .. }: &mut Scratch) {
         let (backend, units) = (self.backend, &self.units);
         bodies.start();

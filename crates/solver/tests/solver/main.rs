@@ -6,3 +6,4 @@ mod common;
 mod contacts;
 mod continuous;
 mod joints;
+mod seams;

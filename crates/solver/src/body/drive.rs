@@ -1,0 +1,107 @@
+//! What acts on a body before any constraint does: damping, gravity and forces.
+
+use super::{BodyKind, BodyProperties, Motion, Mover};
+use crate::Settings;
+use crate::long::{Long, raw, scale};
+use crate::units::q30;
+use fixmunk_math::{Fx, Vec2, Wide, WideVec2};
+
+/// The velocity of a body's centre of gravity, and its spin.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Velocity {
+    /// Units a second.
+    pub linear: Vec2,
+    /// Radians a second, anticlockwise.
+    pub spin: Fx,
+}
+
+impl Velocity {
+    #[inline(always)]
+    pub(super) fn raw(self) -> [i64; 3] {
+        [raw(self.linear.x), raw(self.linear.y), raw(self.spin)]
+    }
+
+    fn from_raw([x, y, spin]: [i64; 3]) -> Self {
+        Self { linear: Long { x, y }.to_vec2(), spin: Fx::saturating_from_raw(spin) }
+    }
+}
+
+/// What drives a dynamic body, worked out from its properties and the settings.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Drive {
+    gravity: Vec2,
+    /// The share of velocity, and of spin, that a tick takes away, in Q2.30.
+    loss: [i32; 2],
+    max_speed: Fx,
+    /// Whether it has either loss, or a maximum speed.
+    is_damped: bool,
+    pub can_sleep: bool,
+}
+
+impl Drive {
+    pub fn new(body: &BodyProperties, settings: &Settings) -> Self {
+        if body.kind != BodyKind::Dynamic {
+            return Self { can_sleep: true, ..Self::default() };
+        }
+        let loss = [body.damping, body.spin_damping].map(|damping| {
+            let kept = Wide::product(damping, settings.damping);
+            if kept == Wide::ONE { 0 } else { q30(Wide::ONE - kept.nth_root(settings.tick_rate)) }
+        });
+        Self {
+            gravity: settings.gravity * body.gravity_scale,
+            loss,
+            max_speed: body.max_speed.unwrap_or(Fx::MAX),
+            is_damped: loss != [0; 2] || body.max_speed.is_some(),
+            can_sleep: body.can_sleep,
+        }
+    }
+}
+
+impl Mover {
+    #[inline(always)]
+    pub fn velocity(&self) -> Velocity {
+        Velocity { linear: self.motion.velocity, spin: self.motion.spin }
+    }
+
+    /// The velocity with which it would end the tick if nothing touched it.
+    pub fn usual_velocity(&self, tick_rate: u32) -> Velocity {
+        let (start, acceleration) = (self.damped(), self.acceleration());
+        Velocity::from_raw(core::array::from_fn(|i| {
+            start[i] + acceleration[i] / i64::from(tick_rate)
+        }))
+    }
+
+    /// Its velocity after a tick's damping, which rounds towards zero so that it ends at rest.
+    #[inline(always)]
+    pub(super) fn damped(&self) -> [i64; 3] {
+        let [x, y, spin] = self.velocity().raw();
+        if !self.drive.is_damped {
+            return [x, y, spin];
+        }
+        let keep = |value: i64, loss: i32| value * i64::from((1 << 30) - loss) / (1 << 30);
+        let [linear, angular] = self.drive.loss;
+        let mut kept = Long { x: keep(x, linear), y: keep(y, linear) };
+        if self.drive.max_speed < Fx::MAX {
+            kept = kept.to_vec2().clamp_length(self.drive.max_speed).into();
+        }
+        [kept.x, kept.y, keep(spin, angular)]
+    }
+
+    #[inline(always)]
+    pub(super) fn acceleration(&self) -> [i64; 3] {
+        let (Long { x, y }, Motion { force, torque, .. }) =
+            (self.drive.gravity.into(), &self.motion);
+        if force.x.raw() | force.y.raw() | torque.raw() == 0 || !self.is_dynamic() {
+            return [x, y, 0];
+        }
+        let [from_x, from_y, from_torque] = self.acceleration_from(*force, *torque);
+        [x + from_x, y + from_y, from_torque]
+    }
+
+    #[inline(never)]
+    fn acceleration_from(&self, force: WideVec2, torque: Wide) -> [i64; 3] {
+        let linear = force / self.inertia.mass;
+        let angular = if torque == Wide::ZERO { torque } else { self.inertia.spin_from(torque) };
+        [linear.x, linear.y, angular].map(|value| scale(value.raw() >> 1, -15))
+    }
+}

@@ -1,0 +1,48 @@
+//! What a kind of joint asks of a row: one number that the bodies decide, and a goal for it.
+
+use crate::error::{Error, within};
+use crate::long::Long;
+use fixmunk_math::{Fx, Rot, Wide};
+
+/// How the bodies' motion changes a row's number.
+#[derive(Clone, Copy)]
+pub(crate) enum Axis {
+    /// `ratio · dB·(vB + ωB × rB) − dA·(vA + ωA × rA)`, for directions `d` and arms `r`.
+    Line { directions: [Rot; 2], arms: [Long; 2], ratio: Fx },
+    /// `ratio · ωB − ωA`.
+    Turn { ratio: Fx },
+}
+
+impl Axis {
+    /// The angle of `b` less that of `a`.
+    pub const TURN: Self = Self::Turn { ratio: Fx::ONE };
+}
+
+/// What a row is to do. Only a joint's last row may have a goal other than `Locked`.
+#[derive(Clone, Copy)]
+pub(crate) enum Goal {
+    /// Bring this error to zero.
+    Locked(Wide),
+    /// Keep the number's excess over its minimum positive, and that over its maximum negative.
+    Range([Option<Wide>; 2]),
+    /// Change at this rate.
+    Speed(Wide),
+    /// Act as the joint's spring, which is stretched by this much.
+    Spring(Wide),
+}
+
+impl Goal {
+    /// Keeps `value` between whichever bounds are given.
+    #[inline(always)]
+    pub fn between(value: Wide, min: Option<Wide>, max: Option<Wide>) -> Self {
+        match (min, max) {
+            (Some(min), Some(max)) if min == max => Self::Locked(value - min),
+            _ => Self::Range([min, max].map(|bound| bound.map(|bound| value - bound))),
+        }
+    }
+
+    pub fn validate_spring(stiffness: Wide, damping: Wide) -> Result<(), Error> {
+        within("stiffness", stiffness, Wide::ZERO..=Wide::MAX)?;
+        within("damping", damping, Wide::ZERO..=Wide::MAX)
+    }
+}

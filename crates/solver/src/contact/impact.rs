@@ -1,0 +1,97 @@
+//! One elastic impact, solved on its own lane with the contact kernel's parts.
+
+use super::batch::{Batch, Batches};
+use super::kernel::{Impulses, Pair};
+use crate::lanes::{BATCH, Quad, Scalar, Window};
+use crate::macros::both;
+
+/// A change of impulse that is this many raw units or fewer is not worth making.
+const SETTLED: i32 = 4;
+
+/// A contact that is bouncing in this substep.
+pub(super) struct Impact {
+    /// A batch's index times eight, plus a lane.
+    pub lane: u32,
+    pub round: u32,
+    /// Each point's target speed, negated.
+    bias: [i32; 2],
+    impulses: [i32; 3],
+}
+
+impl Impact {
+    pub fn new(lane: u32, round: u32, bias: [i32; 2]) -> Self {
+        Self { lane, round, bias, impulses: [0; 3] }
+    }
+
+    /// Drives its points to their targets, and says whether that changed anything.
+    pub fn push(&mut self, batches: &Batches, velocities: &mut [Quad]) -> bool {
+        let (batch, lane) = batches.lane(self.lane);
+        let at = Window::lane(lane);
+        let (mut pair, bias) =
+            (Pair::read(at, batch, velocities), both!(point => at.constant(self.bias[point])));
+        let new = match batch.two_points {
+            true => pair.solve_normals::<true>(at, &batch.rows, self.impulses(at), bias),
+            false => pair.solve_normals::<false>(at, &batch.rows, self.impulses(at), bias),
+        };
+        let new = both!(point => new[point].get());
+        let changed =
+            (new[0] - self.impulses[0]).abs().max((new[1] - self.impulses[1]).abs()) > SETTLED;
+        if changed {
+            pair.write(at, batch, velocities);
+            [self.impulses[0], self.impulses[1]] = new;
+        }
+        changed
+    }
+
+    /// Applies friction, once. What that takes from the rebound is not given back, so that an
+    /// impact can never gain energy by it.
+    pub fn rub(&mut self, batches: &Batches, velocities: &mut [Quad]) {
+        let (batch, lane) = batches.lane(self.lane);
+        if batch.rows.friction[lane] == 0 {
+            return;
+        }
+        let (at, old) = (Window::lane(lane), self.impulses(Window::lane(lane)));
+        let mut pair = Pair::read(at, batch, velocities);
+        let [.., tangent] = match batch.two_points {
+            true => pair.finish::<true>(at, &batch.rows, old, [old[0], old[1]]),
+            false => pair.finish::<false>(at, &batch.rows, old, [old[0], old[1]]),
+        };
+        pair.write(at, batch, velocities);
+        self.impulses[2] = tangent.get();
+        let speeds = batch.speeds(at, velocities);
+        for point in 0..2 {
+            if self.impulses[point] > 0 {
+                self.bias[point] = -speeds[point];
+            }
+        }
+    }
+
+    /// Adds its impulses to the contact's totals.
+    pub fn report(&self, batches: &mut Batches) {
+        let at = Window::lane(self.lane as usize);
+        batches.batches[self.lane as usize / BATCH].rows.add_to_total(at, self.impulses(at));
+    }
+
+    #[inline(always)]
+    fn impulses(&self, at: Window<Scalar>) -> Impulses<Scalar> {
+        [
+            at.constant(self.impulses[0]),
+            at.constant(self.impulses[1]),
+            at.constant(self.impulses[2]),
+        ]
+    }
+}
+
+impl Batch {
+    /// How fast the points of one lane are opening. The second means nothing if there is none.
+    #[inline(always)]
+    pub(super) fn speeds(&self, at: Window<Scalar>, velocities: &[Quad]) -> [i32; 2] {
+        let pair = Pair::read(at, self, velocities);
+        let speeds = if self.two_points {
+            pair.normal_speeds::<true>(at, &self.rows)
+        } else {
+            pair.normal_speeds::<false>(at, &self.rows)
+        };
+        both!(point => speeds[point].get())
+    }
+}

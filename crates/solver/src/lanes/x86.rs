@@ -1,0 +1,164 @@
+//! The multiply, and the moves between memory and lanes, on x86-64.
+//!
+//! This is the crate's only `unsafe`. Each block calls intrinsics of the instruction set whose token
+//! `self` is, and a token exists only on a machine that has the set. [`Places`] makes the accesses to
+//! memory sound. `fearless_simd::kernel!` would be safe, but the compiler does not inline a gather
+//! through it, and a bounds check for each lane costs a third of the solve.
+
+#![allow(unsafe_code, reason = "see the module's description")]
+
+use super::Quad;
+use super::vector::Native;
+use core::arch::x86_64::*;
+use fearless_simd::{Avx2, Avx512, i32x4, i32x8, i64x4, i64x8, prelude::*, u32x4, u32x8};
+
+/// `N` indices, all of which have been checked against the number of quads.
+struct Places<'a, const N: usize> {
+    quads: *mut Quad,
+    indices: &'a [i32; N],
+}
+
+impl<'a, const N: usize> Places<'a, N> {
+    /// `any_reach(indices, len)` must say whether any index, as unsigned, is `len` or more.
+    #[inline(always)]
+    fn new(
+        quads: *const [Quad],
+        indices: &'a [i32],
+        any_reach: impl FnOnce(&[i32; N], u32) -> bool,
+    ) -> Self {
+        let indices = indices.first_chunk().expect("there is an index for each lane");
+        assert!(
+            !any_reach(indices, quads.len().min(u32::MAX as usize) as u32),
+            "a body's row is out of range"
+        );
+        Self { quads: quads.cast_mut().cast(), indices }
+    }
+
+    /// The quad of a lane. It may be written only if `quads` came from a `&mut`.
+    #[inline(always)]
+    fn of(&self, lane: usize) -> *mut __m128i {
+        // SAFETY: the index is read through a reference, and `new` has checked it. The read is
+        // volatile so that a scatter loads it again, and does not keep the gather's on the stack.
+        unsafe {
+            self.quads.add((&raw const self.indices[lane]).read_volatile() as u32 as usize).cast()
+        }
+    }
+}
+
+#[inline(always)]
+fn four<'a>(simd: Avx2, quads: *const [Quad], indices: &'a [i32]) -> Places<'a, 4> {
+    Places::new(
+        quads,
+        indices,
+        #[inline(always)]
+        |&indices, len| {
+            i32x4::simd_from(simd, indices).bitcast::<u32x4<_>>().simd_ge(len).any_true()
+        },
+    )
+}
+
+#[inline(always)]
+fn eight<'a>(simd: Avx512, quads: *const [Quad], indices: &'a [i32]) -> Places<'a, 8> {
+    Places::new(
+        quads,
+        indices,
+        #[inline(always)]
+        |&indices, len| {
+            i32x8::simd_from(simd, indices).bitcast::<u32x8<_>>().simd_ge(len).any_true()
+        },
+    )
+}
+
+impl Native for Avx2 {
+    #[inline(always)]
+    fn multiply(self, a: i64x4<Self>, b: i64x4<Self>) -> i64x4<Self> {
+        unsafe { _mm256_mul_epi32(a.into(), b.into()) }.simd_into(self)
+    }
+
+    #[inline(always)]
+    fn widen(self, values: &[i32]) -> i64x4<Self> {
+        unsafe { _mm256_cvtepu32_epi64(i32x4::from_slice(self, values).into()) }.simd_into(self)
+    }
+
+    #[inline(always)]
+    fn narrow(self, value: i64x4<Self>, values: &mut [i32]) {
+        let lows = unsafe {
+            let order = _mm256_setr_epi32(0, 2, 4, 6, 0, 0, 0, 0);
+            _mm256_castsi256_si128(_mm256_permutevar8x32_epi32(value.into(), order))
+        };
+        i32x4::simd_from(self, lows).store_slice(values);
+    }
+
+    #[inline(always)]
+    fn gather_halves(self, quads: &[Quad], indices: &[i32]) -> [i64x4<Self>; 2] {
+        let at = four(self, quads, indices);
+        unsafe {
+            let (even, odd) =
+                (_mm256_loadu2_m128i(at.of(2), at.of(0)), _mm256_loadu2_m128i(at.of(3), at.of(1)));
+            [
+                _mm256_unpacklo_epi64(even, odd).simd_into(self),
+                _mm256_unpackhi_epi64(even, odd).simd_into(self),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    fn scatter_halves(self, [xy, zw]: [i64x4<Self>; 2], quads: &mut [Quad], indices: &[i32]) {
+        let at = four(self, &raw mut *quads, indices);
+        unsafe {
+            _mm256_storeu2_m128i(at.of(2), at.of(0), _mm256_unpacklo_epi64(xy.into(), zw.into()));
+            _mm256_storeu2_m128i(at.of(3), at.of(1), _mm256_unpackhi_epi64(xy.into(), zw.into()));
+        }
+    }
+}
+
+impl Native for Avx512 {
+    #[inline(always)]
+    fn multiply(self, a: i64x8<Self>, b: i64x8<Self>) -> i64x8<Self> {
+        unsafe { _mm512_mul_epi32(a.into(), b.into()) }.simd_into(self)
+    }
+
+    #[inline(always)]
+    fn widen(self, values: &[i32]) -> i64x8<Self> {
+        unsafe { _mm512_cvtepu32_epi64(i32x8::from_slice(self, values).into()) }.simd_into(self)
+    }
+
+    #[inline(always)]
+    fn narrow(self, value: i64x8<Self>, values: &mut [i32]) {
+        i32x8::simd_from(self, unsafe { _mm512_cvtepi64_epi32(value.into()) }).store_slice(values);
+    }
+
+    #[inline(always)]
+    fn gather_halves(self, quads: &[Quad], indices: &[i32]) -> [i64x8<Self>; 2] {
+        let at = eight(self, quads, indices);
+        unsafe {
+            let [even, odd] = crate::macros::both!(first => {
+                let low = _mm512_castsi256_si512(_mm256_loadu2_m128i(at.of(first + 2), at.of(first)));
+                _mm512_inserti64x4::<1>(low, _mm256_loadu2_m128i(at.of(first + 6), at.of(first + 4)))
+            });
+            [
+                _mm512_unpacklo_epi64(even, odd).simd_into(self),
+                _mm512_unpackhi_epi64(even, odd).simd_into(self),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    fn scatter_halves(self, [xy, zw]: [i64x8<Self>; 2], quads: &mut [Quad], indices: &[i32]) {
+        let at = eight(self, &raw mut *quads, indices);
+        unsafe {
+            let (even, odd) = (
+                _mm512_unpacklo_epi64(xy.into(), zw.into()),
+                _mm512_unpackhi_epi64(xy.into(), zw.into()),
+            );
+            for (first, quads) in [(0, even), (1, odd)] {
+                _mm256_storeu2_m128i(at.of(first + 2), at.of(first), _mm512_castsi512_si256(quads));
+                _mm256_storeu2_m128i(
+                    at.of(first + 6),
+                    at.of(first + 4),
+                    _mm512_extracti64x4_epi64::<1>(quads),
+                );
+            }
+        }
+    }
+}
