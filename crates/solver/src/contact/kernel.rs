@@ -19,9 +19,11 @@ use super::rows::{BITS, MAX_IMPULSE, Row, Rows};
 use crate::lanes::{Column, Int, Lanes, Quad, Sum, Window};
 use crate::units::{MAX_GAP, Units, q30};
 
-/// How many times stiffer a face is against rocking than two separate springs would be. On those,
-/// a tower of 17 boxes buckles under its own weight. Much more than this, and towers keep swaying.
-const ROCKING_STIFFNESS: i32 = 4;
+/// Against rocking, two overlapping points have these tenths of a lone point's give and rate. That
+/// is half as stiff again, and far more damped. Tall towers sway on separate springs, and on much
+/// stiffer ones than these.
+const ROCKING_GIVE: i32 = 2;
+const ROCKING_RATE: i32 = 3;
 
 /// The impulses of the first point, the second point and friction.
 pub(super) type Impulses<L> = [Int<L>; 3];
@@ -259,7 +261,7 @@ impl<'a> Push<'a> {
             velocities,
             rate: q30(units.contact.rate),
             give: q30(units.contact.give),
-            lean: q30(units.contact.give) / (2 * ROCKING_STIFFNESS) * (ROCKING_STIFFNESS - 1),
+            lean: q30(units.contact.give) / 20 * (10 - ROCKING_GIVE),
             speed: units.push_speed,
         }
     }
@@ -269,8 +271,18 @@ impl<'a> Push<'a> {
         gap.max((gap * at.constant(self.rate)).round(30)).max(at.constant(-self.speed))
     }
 
-    /// Each overlapping point gives up a share of its impulse. Two give up less of their
-    /// difference, which stiffens the contact against rocking.
+    #[inline(always)]
+    fn biases<L: Lanes, const TWO: bool>(&self, at: Window<L>, gaps: [Int<L>; 2]) -> [Int<L>; 2] {
+        let (first, second) = (self.bias(at, gaps[0]), self.bias(at, gaps[1]));
+        if !TWO {
+            return [first, second];
+        }
+        let tilt = ((first - second) * at.constant((1 << 30) / 20 * (10 - ROCKING_RATE))).round(30);
+        let tilt = tilt.if_negative(gaps[0].max(gaps[1]));
+        [first - tilt, second + tilt]
+    }
+
+    /// Each overlapping point gives up a share of its impulse.
     #[inline(always)]
     fn soften<L: Lanes, const TWO: bool>(
         &self,
@@ -296,12 +308,7 @@ impl Pass for Push<'_> {
         let mut pair = Pair::read(at, batch, self.velocities);
         let rows = &mut batch.rows;
         let (old, gaps) = (rows.impulses::<L, TWO>(at), rows.gaps::<L, TWO>(at));
-        let rigid = pair.normal_impulses::<TWO>(
-            at,
-            rows,
-            old,
-            [self.bias(at, gaps[0]), self.bias(at, gaps[1])],
-        );
+        let rigid = pair.normal_impulses::<TWO>(at, rows, old, self.biases::<L, TWO>(at, gaps));
         let new = pair.finish::<TWO>(at, rows, old, self.soften::<L, TWO>(at, rigid, gaps));
         rows.set_impulses::<L, TWO>(at, new);
         pair.write(at, batch, self.velocities);
@@ -332,7 +339,9 @@ impl Pass for Relax<'_> {
         let mut pair = Pair::read(at, batch, self.velocities);
         let rows = &mut batch.rows;
         let gaps = rows.gaps::<L, TWO>(at);
-        let gaps = [(gaps[0] + opened[0]).within(most), (gaps[1] + opened[1]).within(most)];
+        // A lane of one point has no second mass, and its second gap must stay zero.
+        let second = (gaps[1] + opened[1]).within(most).if_negative(-at.get(&rows.second.row.mass));
+        let gaps = [(gaps[0] + opened[0]).within(most), second];
         let old = rows.impulses::<L, TWO>(at);
         let new = pair.solve::<TWO>(
             at,
