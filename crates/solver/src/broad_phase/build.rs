@@ -1,7 +1,7 @@
 //! Builds a [`Tree`] afresh from its items.
 
 use super::tree::{Bounds, Entry, Tree};
-use crate::lanes::BATCH;
+use crate::lanes::FAN;
 use alloc::vec::Vec;
 
 /// An item this many times the mean size is kept apart, so that it does not swell others' nodes.
@@ -33,11 +33,11 @@ impl Tree {
     }
 
     fn subtree(&mut self, entries: &mut [Entry]) -> Entry {
-        if entries.len() <= BATCH {
+        if entries.len() <= FAN {
             return self.add_node(true, entries);
         }
-        let capacity = BATCH.pow((entries.len() - 1).ilog(BATCH));
-        let (mut children, mut count) = ([entries[0]; BATCH], 0);
+        let capacity = FAN.pow((entries.len() - 1).ilog(FAN));
+        let (mut children, mut count) = ([entries[0]; FAN], 0);
         self.divide(entries, capacity, &mut |child| {
             children[count] = child;
             count += 1;

@@ -1,7 +1,7 @@
 //! Walks a [`Tree`] along a ray, nearest boxes first.
 
 use super::tree::{Bounds, STACK, Tree};
-use crate::lanes::{BATCH, Lanes};
+use crate::lanes::{FAN, Lanes};
 use crate::long::{Length, Long, parts};
 use fixmunk_math::{Aabb, Fx, Rot, Vec2};
 
@@ -48,7 +48,7 @@ impl Support {
 
     /// How far the beam must go in this direction to reach the box, with 30 more fractional bits.
     #[inline(always)]
-    fn distance(&self, bounds: &[[i32; BATCH]; 4], child: usize) -> i64 {
+    fn distance(&self, bounds: &[[i32; FAN]; 4], child: usize) -> i64 {
         let term =
             |axis: usize| i64::from(bounds[self.columns[axis] % 4][child]) * self.weights[axis];
         term(0) + term(1) - self.origin
@@ -68,7 +68,7 @@ impl Tree {
         loop {
             let (mut hits, first) = (lanes.at_most(&node.bounds, limits), count);
             while hits != 0 {
-                let child = hits.trailing_zeros() as usize % BATCH;
+                let child = hits.trailing_zeros() as usize % FAN;
                 hits &= hits - 1;
                 let aside =
                     left.distance(&node.bounds, child).max(right.distance(&node.bounds, child));

@@ -3,7 +3,7 @@
 //! A box that moves is overwritten in place and its ancestors only grow, so updates are cheap and
 //! the tree slowly wears. It is built again once searches have cost as much as a build would.
 
-use crate::lanes::{BATCH, Column, Lanes, Quad};
+use crate::lanes::{FAN, Lanes, Quad, Sides};
 use crate::macros::clone_in_place;
 use crate::store::NONE;
 use alloc::vec::Vec;
@@ -73,9 +73,9 @@ pub(crate) struct Entry {
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
 pub(super) struct Node {
-    pub bounds: [Column; 4],
+    pub bounds: [Sides; 4],
     /// Items in a leaf, and nodes elsewhere. `NONE` marks a free place.
-    pub children: [u32; BATCH],
+    pub children: [u32; FAN],
     /// Its place in its parent: the parent's index times eight, plus which child it is.
     pub place: u32,
     pub leaf: bool,
@@ -96,7 +96,7 @@ impl Node {
     }
 
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
-        (0..BATCH).map(|child| self.entry(child)).filter(|entry| entry.id != NONE)
+        (0..FAN).map(|child| self.entry(child)).filter(|entry| entry.id != NONE)
     }
 }
 
@@ -118,7 +118,7 @@ clone_in_place!(Tree { nodes, root, places, len, churn, wear });
 
 impl Tree {
     pub fn needs_build(&self) -> bool {
-        self.len > BATCH && (self.churn > self.len / 4 || self.wear > self.len * WEAR_PER_ITEM)
+        self.len > FAN && (self.churn > self.len / 4 || self.wear > self.len * WEAR_PER_ITEM)
     }
 
     pub fn insert(&mut self, item: u32, bounds: Aabb) {
@@ -172,7 +172,7 @@ impl Tree {
             visited += 1;
             let mut hits = lanes.at_most(&node.bounds, limits);
             while hits != 0 {
-                let child = node.children[hits.trailing_zeros() as usize % BATCH];
+                let child = node.children[hits.trailing_zeros() as usize % FAN];
                 hits &= hits - 1;
                 if !node.leaf {
                     waiting[count] = child;
@@ -210,9 +210,9 @@ impl Tree {
         if let Some(child) = full.children.iter().position(|&child| child == NONE) {
             return self.set_child(node, child, entry);
         }
-        let mut entries = [entry; BATCH + 1];
+        let mut entries = [entry; FAN + 1];
         entries.iter_mut().zip(full.entries()).for_each(|(to, from)| *to = from);
-        let (kept, moved) = super::build::bisect(&mut entries, BATCH / 2);
+        let (kept, moved) = super::build::bisect(&mut entries, FAN / 2);
         let halves = [self.fill(node, kept), self.add_node(full.leaf, moved)];
         if full.place == NONE {
             self.root = self.add_node(false, &halves).id;
@@ -225,18 +225,13 @@ impl Tree {
 
     /// Makes a node of up to eight entries, with no parent yet.
     pub(super) fn add_node(&mut self, leaf: bool, entries: &[Entry]) -> Entry {
-        self.nodes.push(Node {
-            bounds: [[0; BATCH]; 4],
-            children: [NONE; BATCH],
-            place: NONE,
-            leaf,
-        });
+        self.nodes.push(Node { bounds: [[0; FAN]; 4], children: [NONE; FAN], place: NONE, leaf });
         self.fill(self.nodes.len() as u32 - 1, entries)
     }
 
     fn fill(&mut self, id: u32, entries: &[Entry]) -> Entry {
         let node = &mut self.nodes[id as usize];
-        (node.bounds, node.children) = ([[i32::MAX; BATCH]; 4], [NONE; BATCH]);
+        (node.bounds, node.children) = ([[i32::MAX; FAN]; 4], [NONE; FAN]);
         let mut bounds = Bounds::EMPTY;
         for (child, &entry) in entries.iter().enumerate() {
             self.set_child(id, child, entry);
@@ -249,7 +244,7 @@ impl Tree {
         let node = &mut self.nodes[id as usize];
         node.set_bounds(child, entry.bounds);
         node.children[child] = entry.id;
-        let place = id * BATCH as u32 + child as u32;
+        let place = id * FAN as u32 + child as u32;
         if node.leaf {
             self.places[entry.id as usize] = place;
         } else {
@@ -259,5 +254,5 @@ impl Tree {
 }
 
 fn split(place: u32) -> (usize, usize) {
-    (place as usize / BATCH, place as usize % BATCH)
+    (place as usize / FAN, place as usize % FAN)
 }

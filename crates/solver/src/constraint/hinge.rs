@@ -61,7 +61,7 @@ impl Hinge {
     }
 }
 
-/// Up to eight hinges that share no dynamic body. Unused lanes are all zero, and so do nothing.
+/// Up to sixteen hinges that share no dynamic body. Unused lanes are all zero, and so do nothing.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
 pub(super) struct Hinges {

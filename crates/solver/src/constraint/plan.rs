@@ -6,7 +6,7 @@
 use super::block::Block;
 use super::hinge::{Hinge, Hinges};
 use crate::body::{GROUND, Pose};
-use crate::lanes::{BATCH, Backend, Window, with_lanes};
+use crate::lanes::{BATCH, Backend, each_window, with_lanes};
 use crate::long::{limit, scale};
 use crate::solve::{Bodies, Scratch};
 use crate::units::Units;
@@ -38,9 +38,7 @@ macro_rules! each_hinge {
     ($plan:ident, $backend:expr, $method:ident($($argument:expr),*)) => {
         if !$plan.hinges.is_empty() {
             with_lanes!($backend, lanes => for batch in &mut $plan.hinges {
-                for at in Window::covering(lanes, batch.len) {
-                    batch.$method(at, $($argument),*);
-                }
+                each_window!(lanes, batch.len, at => batch.$method(at, $($argument),*));
             });
         }
     };

@@ -1,16 +1,17 @@
 //! Lays the contacts out in batches, colour by colour, and runs passes over them.
 
 use super::kernel::{Pass, Push, Relax, WarmStart};
-use super::rows::Rows;
+use super::rows::{FIELDS_OF_ONE_POINT, Rows, UNUSED};
 use super::{COLOURS, Fit, Mode, OVERFLOW};
 use crate::Space;
-use crate::lanes::{BATCH, Backend, Column, Lanes, Scalar, Window, with_lanes};
+use crate::lanes::{BATCH, Backend, Column, FIELDS, Lanes, Scalar, each_window, with_lanes};
+use crate::macros::both;
 use crate::solve::{Bodies, resting_row};
 use crate::units::Units;
 use alloc::vec::Vec;
 use fixmunk_math::Fx;
 
-/// Up to eight contacts. Unused lanes are all zero, and so do nothing.
+/// Up to sixteen contacts. Unused lanes are all zero, and so do nothing.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
 pub(super) struct Batch {
@@ -19,7 +20,7 @@ pub(super) struct Batch {
     pub first_lane: u32,
     pub two_points: bool,
     pub elastic: bool,
-    _padding: [u32; 4],
+    _padding: [u32; 12],
     pub contacts: [u32; BATCH],
     /// The solver's rows of bodies `a` and `b`.
     pub bodies: [Column; 2],
@@ -62,16 +63,15 @@ impl Batches {
         (&self.batches[lane as usize / BATCH], lane as usize % BATCH)
     }
 
-    fn open(&mut self, count: usize) -> &mut Batch {
+    #[inline(always)]
+    fn open(&mut self, count: usize, two_points: bool) -> &mut Batch {
         if self.len == self.batches.len() {
-            self.batches.push(Batch::default());
+            self.batches.resize_with(self.len + 1, Batch::default);
         }
         let batch = &mut self.batches[self.len];
-        if count < BATCH {
-            *batch = Batch::default();
-        }
-        batch.first_lane = (self.len * BATCH) as u32;
-        (batch.len, batch.elastic, batch.rows.total) = (count, false, Default::default());
+        (batch.len, batch.two_points, batch.first_lane) =
+            (count, two_points, (self.len * BATCH) as u32);
+        (batch.elastic, batch.rows.total) = (false, Default::default());
         self.len += 1;
         batch
     }
@@ -80,12 +80,10 @@ impl Batches {
 #[inline(always)]
 fn sweep<L: Lanes>(lanes: L, batches: &mut [Batch], pass: &mut impl Pass) {
     for batch in batches {
-        for at in Window::covering(lanes, batch.len) {
-            if batch.two_points {
-                pass.run::<L, true>(at, batch);
-            } else {
-                pass.run::<L, false>(at, batch);
-            }
+        if batch.two_points {
+            each_window!(lanes, batch.len, at => pass.run::<_, true>(at, batch));
+        } else {
+            each_window!(lanes, batch.len, at => pass.run::<_, false>(at, batch));
         }
     }
 }
@@ -123,22 +121,21 @@ impl Space {
     fn pack_colour(&self, [queue, singles]: &mut [Vec<u32>; 2], batches: &mut Batches) {
         let doubles = queue.len();
         queue.append(singles);
-        for (index, slots) in queue.chunks(BATCH).enumerate() {
+        with_lanes!(self.backend, lanes => for (index, slots) in queue.chunks(BATCH).enumerate() {
             let ground = resting_row(batches.len);
-            let batch = batches.open(slots.len());
-            batch.two_points = index * BATCH < doubles;
+            let batch = batches.open(slots.len(), index * BATCH < doubles);
+            batch.bodies = [[ground as i32; BATCH]; 2];
+            let mut sources = [&UNUSED; BATCH];
             for (lane, &slot) in slots.iter().enumerate().take(BATCH) {
                 let contact = &self.contacts[slot];
-                let [a, b] = contact.movers.map(|mover| self.movers[mover].row);
+                let [a, b] = both!(side => self.movers[contact.movers[side]].row);
                 (batch.bodies[0][lane], batch.bodies[1][lane]) = (a as i32, b.max(ground) as i32);
-                batch.contacts[lane] = slot;
+                (batch.contacts[lane], sources[lane]) = (slot, &contact.rows);
                 batch.elastic |= contact.material.elasticity > Fx::ZERO;
-                batch.rows.zip_first(&contact.rows, |column, &value| column[lane] = value);
-                if batch.two_points {
-                    batch.rows.zip_second(&contact.rows, |column, &value| column[lane] = value);
-                }
             }
-        }
+            let count = if batch.two_points { FIELDS } else { FIELDS_OF_ONE_POINT };
+            lanes.transpose(#[inline(always)] |lane| sources[lane % BATCH].fields(), slots.len(), count, batch.rows.columns());
+        });
         queue.clear();
     }
 
@@ -147,9 +144,7 @@ impl Space {
         for batch in &batches.batches[..batches.len] {
             for (lane, &slot) in batch.contacts.iter().enumerate().take(batch.len) {
                 let contact = &mut self.contacts[slot];
-                contact.rows.zip_results(&batch.rows, contact.two_points, |value, column| {
-                    *value = column[lane]
-                });
+                contact.rows.take_results(&batch.rows, lane, contact.two_points);
             }
         }
     }

@@ -10,7 +10,7 @@ const SETTLED: i32 = 4;
 
 /// A contact that is bouncing in this substep.
 pub(super) struct Impact {
-    /// A batch's index times eight, plus a lane.
+    /// A batch's index times sixteen, plus a lane.
     pub lane: u32,
     pub round: u32,
     /// Each point's target speed, negated.

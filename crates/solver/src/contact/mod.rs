@@ -75,13 +75,18 @@ impl Bearing {
         Self([b[0].wrapping_sub(a[0]), b[1].wrapping_sub(a[1]), a[2], b[2]])
     }
 
-    /// About how far any point of one shape has moved against the other, since `earlier`.
+    /// Whether no point of one shape has moved by more than about `tolerance` against the other.
     ///
     /// It is measured in the frame of the body with the longer swing, so a pair that turns as one
     /// hardly shifts. That turn counts only by its square, as the kernel's error in the gap does.
     #[inline(always)]
-    fn shift_since(self, earlier: Self, swing: [Fx; 2], frame: Frame) -> Length {
+    fn is_near(self, earlier: Self, swing: [Fx; 2], frame: Frame, tolerance: Length) -> bool {
         let change = |i: usize| i64::from(self.0[i].wrapping_sub(earlier.0[i]));
+        // Most resting pairs have hardly moved in any frame.
+        let turning = (change(2).abs() * raw(swing[0]) + change(3).abs() * raw(swing[1])) >> 16;
+        if change(0).abs().max(change(1).abs()) + turning <= tolerance {
+            return true;
+        }
         let (long, short) = (raw(swing[0].max(swing[1])), raw(swing[0].min(swing[1])));
         let (turn, other) = (
             [0, change(2), change(3)][frame as usize],
@@ -93,7 +98,7 @@ impl Bearing {
         let slide =
             (change(0) + ((turn * y) >> 16)).abs().max((change(1) - ((turn * x) >> 16)).abs());
         let curve = ((turn * turn) >> 14) * (x.abs() + y.abs() + long);
-        slide + (((other - turn).abs() * other_swing + curve) >> 16)
+        slide + (((other - turn).abs() * other_swing + curve) >> 16) <= tolerance
     }
 }
 

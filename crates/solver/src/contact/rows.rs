@@ -5,6 +5,7 @@
 
 use super::{Contact, Material};
 use crate::body::Inertia;
+use crate::lanes::{Column, FIELDS};
 use crate::long::{Long, limit, parts, round, scale};
 use crate::macros::both;
 use crate::units::Units;
@@ -56,8 +57,6 @@ pub(crate) struct Rows<T> {
     /// Q16.16, as is `surface`: the slip that a conveyor adds.
     pub friction: T,
     pub surface: T,
-    /// Q16.16: the normal and friction impulses, summed over the tick.
-    pub total: [T; 2],
     pub tangent: Row<T>,
     pub first: Point<T>,
     /// All zero for a contact of one point, as are the two that follow.
@@ -66,46 +65,89 @@ pub(crate) struct Rows<T> {
     pub coupling: [T; 2],
     /// The second row of the inverse of the two points' 2×2 matrix.
     pub inverse: [T; 2],
+    /// Q16.16: the normal and friction impulses, summed over the tick.
+    pub total: [T; 2],
 }
 
-/// Pairs up the named fields of two structs.
-macro_rules! zip {
-    ($visit:ident, $to:expr, $from:expr; $($($field:ident).+ $([$index:literal])?),*) => {
-        $($visit(&mut $to.$($field).+ $([$index])?, &$from.$($field).+ $([$index])?);)*
-    };
+/// The rows of a lane that holds no contact. They do nothing.
+pub(super) static UNUSED: Rows<i32> = {
+    let row = Row { arm: [0; 2], spin: [0; 2], mass: 0, impulse: 0 };
+    let point = Point { row, gap: 0, drag: 0 };
+    let none = [0; 2];
+    Rows {
+        normal: none,
+        share: none,
+        friction: 0,
+        surface: 0,
+        tangent: row,
+        first: point,
+        second: point,
+        coupling: none,
+        inverse: none,
+        total: none,
+    }
+};
+
+/// How many of the [fields](Rows::fields) a contact of one point needs.
+pub(super) const FIELDS_OF_ONE_POINT: usize = 20;
+
+/// Lists what the kernel reads of `$rows`, in the order of memory. It works by value or by reference.
+macro_rules! fields {
+    ($rows:expr) => {{
+        let Rows {
+            normal: [x, y],
+            share: [sa, sb],
+            friction,
+            surface,
+            tangent,
+            first,
+            second,
+            coupling: [c0, c1],
+            inverse: [i0, i1],
+            ..
+        } = $rows;
+        let Row { arm: [t0, t1], spin: [t2, t3], mass: t4, impulse: t5 } = tangent;
+        let Point {
+            row: Row { arm: [p0, p1], spin: [p2, p3], mass: p4, impulse: p5 },
+            gap: p6,
+            drag: p7,
+        } = first;
+        let Point {
+            row: Row { arm: [q0, q1], spin: [q2, q3], mass: q4, impulse: q5 },
+            gap: q6,
+            drag: q7,
+        } = second;
+        [
+            x, y, sa, sb, friction, surface, t0, t1, t2, t3, t4, t5, p0, p1, p2, p3, p4, p5, p6,
+            p7, q0, q1, q2, q3, q4, q5, q6, q7, c0, c1, i0, i1,
+        ]
+    }};
 }
 
-impl<T> Row<T> {
+impl Rows<i32> {
     #[inline(always)]
-    fn zip<U>(&mut self, from: &Row<U>, visit: &impl Fn(&mut T, &U)) {
-        zip!(visit, self, from; arm[0], arm[1], spin[0], spin[1], mass, impulse);
-    }
-}
-
-impl<T> Rows<T> {
-    /// Visits all that the kernel reads, but for the second point.
-    #[inline(always)]
-    pub fn zip_first<U>(&mut self, from: &Rows<U>, visit: impl Fn(&mut T, &U)) {
-        zip!(visit, self, from; normal[0], normal[1], share[0], share[1], friction, surface);
-        zip!(visit, self, from; first.gap, first.drag);
-        self.tangent.zip(&from.tangent, &visit);
-        self.first.row.zip(&from.first.row, &visit);
+    pub fn fields(&self) -> [i32; FIELDS] {
+        fields!(*self)
     }
 
-    /// Visits all that the kernel reads for the second point.
+    /// Takes all that the kernel writes from a lane of a batch.
     #[inline(always)]
-    pub fn zip_second<U>(&mut self, from: &Rows<U>, visit: impl Fn(&mut T, &U)) {
-        zip!(visit, self, from; second.gap, second.drag, coupling[0], coupling[1], inverse[0], inverse[1]);
-        self.second.row.zip(&from.second.row, &visit);
-    }
-
-    /// Visits all that the kernel writes.
-    #[inline(always)]
-    pub fn zip_results<U>(&mut self, from: &Rows<U>, two_points: bool, visit: impl Fn(&mut T, &U)) {
-        zip!(visit, self, from; total[0], total[1], tangent.impulse, first.row.impulse, first.gap);
+    pub fn take_results(&mut self, batch: &Rows<Column>, lane: usize, two_points: bool) {
+        (self.total, self.tangent.impulse) =
+            (both!(row => batch.total[row][lane]), batch.tangent.impulse[lane]);
+        (self.first.row.impulse, self.first.gap) =
+            (batch.first.row.impulse[lane], batch.first.gap[lane]);
         if two_points {
-            zip!(visit, self, from; second.row.impulse, second.gap);
+            (self.second.row.impulse, self.second.gap) =
+                (batch.second.row.impulse[lane], batch.second.gap[lane]);
         }
+    }
+}
+
+impl Rows<Column> {
+    #[inline(always)]
+    pub fn columns(&mut self) -> [&mut Column; FIELDS] {
+        fields!(self)
     }
 }
 

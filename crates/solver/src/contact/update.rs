@@ -147,9 +147,13 @@ impl Contact {
         let tolerance = if self.mode == Mode::Solid { raw(self.tolerance) } else { units.touch };
         let touching = (self.rows.first.gap <= widest_gap)
             | self.two_points & (self.rows.second.gap <= widest_gap);
-        let shift =
-            Bearing::new(a.ahead, b.ahead).shift_since(self.bearing, self.swing, self.frame);
-        (self.fit == Fit::Lasting) & touching & (shift <= tolerance)
+        (self.fit == Fit::Lasting) & touching
+            && Bearing::new(a.ahead, b.ahead).is_near(
+                self.bearing,
+                self.swing,
+                self.frame,
+                tolerance,
+            )
     }
 
     /// Its impulses, dealt out to the points of a new manifold.

@@ -10,6 +10,7 @@ mod level;
 mod neon;
 mod number;
 mod scalar;
+mod twin;
 mod vector;
 #[cfg(target_feature = "simd128")]
 mod wasm;
@@ -18,14 +19,21 @@ mod x86;
 
 pub(crate) use level::{Backend, with_lanes};
 pub use level::{SimdLevel, UnknownSimdLevel};
-pub(crate) use number::{Int, Sum, Window};
+pub(crate) use number::{Int, Sum, Window, each_window};
 pub(crate) use scalar::Scalar;
 
 /// The constraints in a batch. A narrower back end takes several [`Window`]s to cover one.
-pub(crate) const BATCH: usize = 8;
+pub(crate) const BATCH: usize = 16;
 
 /// One value for each constraint of a batch.
 pub(crate) type Column = [i32; BATCH];
+
+/// The boxes that the broad phase tests at once, and one side of each.
+pub(crate) const FAN: usize = 8;
+pub(crate) type Sides = [i32; FAN];
+
+/// The values of one constraint that are turned into columns.
+pub(crate) const FIELDS: usize = 32;
 
 /// Four values of one body, which a kernel reads with one load.
 pub(crate) type Quad = [i32; 4];
@@ -35,6 +43,11 @@ pub(crate) trait Lanes: Copy {
     /// How many lanes it has.
     const WIDTH: usize;
     type Raw: Copy;
+    /// The back end for full batches. It may work on two registers at once, since a kernel is one
+    /// long chain of dependent instructions that leaves most of a core idle.
+    type Widest: Lanes;
+
+    fn widest(self) -> Self::Widest;
 
     /// Runs `kernel` with this back end's instructions enabled.
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R;
@@ -45,6 +58,16 @@ pub(crate) trait Lanes: Copy {
     fn gather(self, quads: &[Quad], indices: &[i32]) -> [Self::Raw; 4];
     /// Writes the first three values of each quad. The fourth becomes rubbish.
     fn scatter(self, values: [Self::Raw; 3], quads: &mut [Quad], indices: &[i32]);
+
+    /// Makes `columns[field][lane]` equal `fields(lane)[field]`, for at least the first `len` lanes
+    /// and `count` fields.
+    fn transpose(
+        self,
+        fields: impl Fn(usize) -> [i32; FIELDS],
+        len: usize,
+        count: usize,
+        columns: [&mut Column; FIELDS],
+    );
 
     // On whole lanes.
     fn add(self, a: Self::Raw, b: Self::Raw) -> Self::Raw;
@@ -62,5 +85,5 @@ pub(crate) trait Lanes: Copy {
     fn if_negative(self, test: Self::Raw, value: Self::Raw) -> Self::Raw;
 
     /// One bit for each of the eight places at which all four columns are at most their `limits`.
-    fn at_most(self, columns: &[Column; 4], limits: Quad) -> u32;
+    fn at_most(self, columns: &[Sides; 4], limits: Quad) -> u32;
 }

@@ -116,6 +116,17 @@ impl Window<Scalar> {
 }
 
 impl<L: Lanes> Window<L> {
+    /// Whether one window of a back end that has a wider form covers `len` lanes.
+    #[inline(always)]
+    pub fn is_enough(_: L, len: usize) -> bool {
+        L::WIDTH < L::Widest::WIDTH && len <= L::WIDTH
+    }
+
+    #[inline(always)]
+    pub fn first(lanes: L) -> Self {
+        Self { lanes, first: 0 }
+    }
+
     /// The windows that cover the first `len` lanes of a batch.
     #[inline(always)]
     pub fn covering(lanes: L, len: usize) -> impl Iterator<Item = Self> {
@@ -160,3 +171,19 @@ impl<L: Lanes> Window<L> {
         self.get(&column)
     }
 }
+
+/// Runs `$body` with `$at` as each window over the first `$len` lanes of a batch.
+macro_rules! each_window {
+    ($lanes:expr, $len:expr, $at:ident => $body:expr) => {
+        if $crate::lanes::Window::is_enough($lanes, $len) {
+            let $at = $crate::lanes::Window::first($lanes);
+            $body;
+        } else {
+            for $at in $crate::lanes::Window::covering($crate::lanes::Lanes::widest($lanes), $len) {
+                $body;
+            }
+        }
+    };
+}
+
+pub(crate) use each_window;

@@ -1,6 +1,6 @@
 //! One lane: the portable back end, and the one that checks for overflow in debug builds.
 
-use super::{BATCH, Column, Lanes, Quad};
+use super::{Column, FAN, FIELDS, Lanes, Quad, Sides};
 
 /// One lane, in an `i64`.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +16,29 @@ fn low(value: i64) -> i32 {
 impl Lanes for Scalar {
     const WIDTH: usize = 1;
     type Raw = i64;
+    type Widest = Self;
+
+    #[inline(always)]
+    fn widest(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn transpose(
+        self,
+        fields: impl Fn(usize) -> [i32; FIELDS],
+        len: usize,
+        count: usize,
+        mut columns: [&mut Column; FIELDS],
+    ) {
+        for lane in 0..len {
+            columns
+                .iter_mut()
+                .zip(fields(lane))
+                .take(count)
+                .for_each(|(column, value)| column[lane] = value);
+        }
+    }
 
     #[inline(always)]
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
@@ -89,9 +112,9 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
-    fn at_most(self, columns: &[Column; 4], limits: Quad) -> u32 {
+    fn at_most(self, columns: &[Sides; 4], limits: Quad) -> u32 {
         let within =
             |place: usize| (0..4).fold(true, |all, i| all & (columns[i][place] <= limits[i]));
-        (0..BATCH).fold(0, |bits, place| bits | u32::from(within(place)) << place)
+        (0..FAN).fold(0, |bits, place| bits | u32::from(within(place)) << place)
     }
 }

@@ -5,9 +5,19 @@
     allow(dead_code, reason = "this target has no vector back end")
 )]
 
-use super::{Column, Lanes, Quad};
+use super::twin::Twin;
+use super::{BATCH, Column, FIELDS, Lanes, Quad, Sides};
 use crate::macros::both;
 use fearless_simd::{Bytes, i32x8, prelude::*};
+
+/// Repeats `$body` with `$index` as each constant under 4, 8 or 16, so that arrays of vectors stay
+/// in registers.
+macro_rules! unroll {
+    ($index:ident in 4 => $body:expr) => { unroll!($index [0 1 2 3] $body) };
+    ($index:ident in 8 => $body:expr) => { unroll!($index [0 1 2 3 4 5 6 7] $body) };
+    ($index:ident in 16 => $body:expr) => { unroll!($index [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] $body) };
+    ($index:ident [$($value:literal)*] $body:expr) => {{ $({ let $index: usize = $value; $body })* }};
+}
 
 /// What is written for each instruction set. Only the multiply must be: its portable spellings
 /// double the cost of a solve.
@@ -26,17 +36,28 @@ pub(crate) trait Native: Simd {
         }
     }
 
-    /// The first and the second half of each indexed quad.
+    /// The first and the second half of the quad at every `STRIDE`-th index, from `first` on.
     #[inline(always)]
-    fn gather_halves(self, quads: &[Quad], indices: &[i32]) -> [Self::i64s; 2] {
-        both!(half => Self::i32s::from_fn(self, |i| quads[indices[i / 2] as usize][2 * half + i % 2]).bitcast())
+    fn gather_halves<const STRIDE: usize>(
+        self,
+        quads: &[Quad],
+        indices: &[i32],
+        first: usize,
+    ) -> [Self::i64s; 2] {
+        both!(half => Self::i32s::from_fn(self, |i| quads[indices[first + i / 2 * STRIDE] as usize][2 * half + i % 2]).bitcast())
     }
 
     #[inline(always)]
-    fn scatter_halves(self, [xy, zw]: [Self::i64s; 2], quads: &mut [Quad], indices: &[i32]) {
+    fn scatter_halves<const STRIDE: usize>(
+        self,
+        [xy, zw]: [Self::i64s; 2],
+        quads: &mut [Quad],
+        indices: &[i32],
+        first: usize,
+    ) {
         let (xy, zw) = (halves::<Self>(xy), halves::<Self>(zw));
         for lane in 0..Self::i64s::LEN {
-            quads[indices[lane] as usize] =
+            quads[indices[first + lane * STRIDE] as usize] =
                 [xy[2 * lane], xy[2 * lane + 1], zw[2 * lane], zw[2 * lane + 1]];
         }
     }
@@ -51,9 +72,58 @@ fn halves<S: Simd>(value: S::i64s) -> S::i32s {
     value.bitcast()
 }
 
+impl<S: Native> Vector<S> {
+    /// Two low halves in one lane.
+    #[inline(always)]
+    pub(super) fn zip(self, low: S::i64s, high: S::i64s) -> S::i64s {
+        (low & self.splat(u32::MAX.into())) | (high << 32)
+    }
+
+    /// The four values that two lanes hold.
+    #[inline(always)]
+    pub(super) fn unzip(self, [xy, zw]: [S::i64s; 2]) -> [S::i64s; 4] {
+        [xy, self.shift(xy, 32), zw, self.shift(zw, 32)]
+    }
+}
+
 impl<S: Native> Lanes for Vector<S> {
     const WIDTH: usize = S::i64s::LEN;
     type Raw = S::i64s;
+    type Widest = Twin<S>;
+
+    #[inline(always)]
+    fn widest(self) -> Twin<S> {
+        Twin(self)
+    }
+
+    #[inline(always)]
+    fn transpose(
+        self,
+        fields: impl Fn(usize) -> [i32; FIELDS],
+        len: usize,
+        count: usize,
+        columns: [&mut Column; FIELDS],
+    ) {
+        let side = S::i32s::LEN;
+        for lane in (0..len).step_by(side) {
+            unroll!(block in 8 => if block * side < count {
+                // Interleaving the two halves of a square, once for each bit of its side, transposes it.
+                let mut square = [S::i32s::splat(self.0, 0); BATCH];
+                unroll!(row in 16 => if row < side {
+                    square[row] = S::i32s::from_slice(self.0, &fields(lane + row)[block * side % FIELDS..][..side]);
+                });
+                unroll!(round in 4 => if 1 << round < side {
+                    let old = square;
+                    unroll!(row in 8 => if row < side / 2 {
+                        (square[2 * row], square[2 * row + 1]) = old[row].interleave(old[row + side / 2]);
+                    });
+                });
+                unroll!(row in 16 => if row < side {
+                    square[row].store_slice(&mut columns[(block * side + row) % FIELDS][lane..][..side]);
+                });
+            });
+        }
+    }
 
     #[inline(always)]
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
@@ -77,14 +147,12 @@ impl<S: Native> Lanes for Vector<S> {
 
     #[inline(always)]
     fn gather(self, quads: &[Quad], indices: &[i32]) -> [S::i64s; 4] {
-        let [xy, zw] = self.0.gather_halves(quads, indices);
-        [xy, self.shift(xy, 32), zw, self.shift(zw, 32)]
+        self.unzip(self.0.gather_halves::<1>(quads, indices, 0))
     }
 
     #[inline(always)]
     fn scatter(self, [x, y, z]: [S::i64s; 3], quads: &mut [Quad], indices: &[i32]) {
-        let xy = (x & self.splat(u32::MAX.into())) | (y << 32);
-        self.0.scatter_halves([xy, z], quads, indices);
+        self.0.scatter_halves::<1>([self.zip(x, y), z], quads, indices, 0);
     }
 
     #[inline(always)]
@@ -128,7 +196,7 @@ impl<S: Native> Lanes for Vector<S> {
     }
 
     #[inline(always)]
-    fn at_most(self, columns: &[Column; 4], limits: Quad) -> u32 {
+    fn at_most(self, columns: &[Sides; 4], limits: Quad) -> u32 {
         let above = i32x8::simd_from(self.0, columns[0]).simd_gt(limits[0])
             | i32x8::simd_from(self.0, columns[1]).simd_gt(limits[1])
             | i32x8::simd_from(self.0, columns[2]).simd_gt(limits[2])

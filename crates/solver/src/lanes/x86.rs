@@ -9,64 +9,52 @@
 
 use super::Quad;
 use super::vector::Native;
+use crate::macros::both;
 use core::arch::x86_64::*;
-use fearless_simd::{Avx2, Avx512, i32x4, i32x8, i64x4, i64x8, prelude::*, u32x4, u32x8};
+use fearless_simd::{Avx2, Avx512, i32x4, i32x8, i32x16, i64x4, i64x8, prelude::*};
 
-/// `N` indices, all of which have been checked against the number of quads.
-struct Places<'a, const N: usize> {
+/// Every `STRIDE`-th of some indices, all of which have been checked against the number of quads.
+struct Places<'a, const STRIDE: usize> {
     quads: *mut Quad,
-    indices: &'a [i32; N],
+    indices: &'a [i32],
+    first: usize,
 }
 
-impl<'a, const N: usize> Places<'a, N> {
-    /// `any_reach(indices, len)` must say whether any index, as unsigned, is `len` or more.
+impl<'a, const STRIDE: usize> Places<'a, STRIDE> {
+    /// `V` is a vector of as many values as there are indices.
     #[inline(always)]
-    fn new(
+    fn new<S: Simd, V: SimdInt<S, Element = i32>>(
+        simd: S,
         quads: *const [Quad],
         indices: &'a [i32],
-        any_reach: impl FnOnce(&[i32; N], u32) -> bool,
+        first: usize,
     ) -> Self {
-        let indices = indices.first_chunk().expect("there is an index for each lane");
+        let (all, len) = (
+            V::from_slice(simd, indices).bitcast::<V::Unsigned>(),
+            V::splat(simd, quads.len().min(1 << 30) as i32),
+        );
         assert!(
-            !any_reach(indices, quads.len().min(u32::MAX as usize) as u32),
+            all.simd_lt(len.bitcast::<V::Unsigned>()).all_true(),
             "a body's row is out of range"
         );
-        Self { quads: quads.cast_mut().cast(), indices }
+        Self { quads: quads.cast_mut().cast(), indices, first }
     }
 
     /// The quad of a lane. It may be written only if `quads` came from a `&mut`.
     #[inline(always)]
     fn of(&self, lane: usize) -> *mut __m128i {
+        let index = &raw const self.indices[self.first + lane * STRIDE];
         // SAFETY: the index is read through a reference, and `new` has checked it. The read is
         // volatile so that a scatter loads it again, and does not keep the gather's on the stack.
-        unsafe {
-            self.quads.add((&raw const self.indices[lane]).read_volatile() as u32 as usize).cast()
-        }
+        unsafe { self.quads.add(index.read_volatile() as u32 as usize).cast() }
     }
 }
 
-#[inline(always)]
-fn four<'a>(simd: Avx2, quads: *const [Quad], indices: &'a [i32]) -> Places<'a, 4> {
-    Places::new(
-        quads,
-        indices,
-        #[inline(always)]
-        |&indices, len| {
-            i32x4::simd_from(simd, indices).bitcast::<u32x4<_>>().simd_ge(len).any_true()
-        },
-    )
-}
-
-#[inline(always)]
-fn eight<'a>(simd: Avx512, quads: *const [Quad], indices: &'a [i32]) -> Places<'a, 8> {
-    Places::new(
-        quads,
-        indices,
-        #[inline(always)]
-        |&indices, len| {
-            i32x8::simd_from(simd, indices).bitcast::<u32x8<_>>().simd_ge(len).any_true()
-        },
-    )
+/// The checked places for a gather or a scatter. It has one index for each lane, or two.
+macro_rules! places {
+    ($simd:ident, $single:ident, $double:ident, $($argument:expr),*) => {
+        if STRIDE == 1 { Places::<STRIDE>::new::<_, $single<Self>>($simd, $($argument),*) } else { Places::new::<_, $double<Self>>($simd, $($argument),*) }
+    };
 }
 
 impl Native for Avx2 {
@@ -90,8 +78,13 @@ impl Native for Avx2 {
     }
 
     #[inline(always)]
-    fn gather_halves(self, quads: &[Quad], indices: &[i32]) -> [i64x4<Self>; 2] {
-        let at = four(self, quads, indices);
+    fn gather_halves<const STRIDE: usize>(
+        self,
+        quads: &[Quad],
+        indices: &[i32],
+        first: usize,
+    ) -> [i64x4<Self>; 2] {
+        let at = places!(self, i32x4, i32x8, quads, indices, first);
         unsafe {
             let (even, odd) =
                 (_mm256_loadu2_m128i(at.of(2), at.of(0)), _mm256_loadu2_m128i(at.of(3), at.of(1)));
@@ -103,8 +96,14 @@ impl Native for Avx2 {
     }
 
     #[inline(always)]
-    fn scatter_halves(self, [xy, zw]: [i64x4<Self>; 2], quads: &mut [Quad], indices: &[i32]) {
-        let at = four(self, &raw mut *quads, indices);
+    fn scatter_halves<const STRIDE: usize>(
+        self,
+        [xy, zw]: [i64x4<Self>; 2],
+        quads: &mut [Quad],
+        indices: &[i32],
+        first: usize,
+    ) {
+        let at = places!(self, i32x4, i32x8, &raw mut *quads, indices, first);
         unsafe {
             _mm256_storeu2_m128i(at.of(2), at.of(0), _mm256_unpacklo_epi64(xy.into(), zw.into()));
             _mm256_storeu2_m128i(at.of(3), at.of(1), _mm256_unpackhi_epi64(xy.into(), zw.into()));
@@ -129,12 +128,17 @@ impl Native for Avx512 {
     }
 
     #[inline(always)]
-    fn gather_halves(self, quads: &[Quad], indices: &[i32]) -> [i64x8<Self>; 2] {
-        let at = eight(self, quads, indices);
+    fn gather_halves<const STRIDE: usize>(
+        self,
+        quads: &[Quad],
+        indices: &[i32],
+        first: usize,
+    ) -> [i64x8<Self>; 2] {
+        let at = places!(self, i32x8, i32x16, quads, indices, first);
         unsafe {
-            let [even, odd] = crate::macros::both!(first => {
-                let low = _mm512_castsi256_si512(_mm256_loadu2_m128i(at.of(first + 2), at.of(first)));
-                _mm512_inserti64x4::<1>(low, _mm256_loadu2_m128i(at.of(first + 6), at.of(first + 4)))
+            let [even, odd] = both!(lane => {
+                let low = _mm512_castsi256_si512(_mm256_loadu2_m128i(at.of(lane + 2), at.of(lane)));
+                _mm512_inserti64x4::<1>(low, _mm256_loadu2_m128i(at.of(lane + 6), at.of(lane + 4)))
             });
             [
                 _mm512_unpacklo_epi64(even, odd).simd_into(self),
@@ -144,18 +148,24 @@ impl Native for Avx512 {
     }
 
     #[inline(always)]
-    fn scatter_halves(self, [xy, zw]: [i64x8<Self>; 2], quads: &mut [Quad], indices: &[i32]) {
-        let at = eight(self, &raw mut *quads, indices);
+    fn scatter_halves<const STRIDE: usize>(
+        self,
+        [xy, zw]: [i64x8<Self>; 2],
+        quads: &mut [Quad],
+        indices: &[i32],
+        first: usize,
+    ) {
+        let at = places!(self, i32x8, i32x16, &raw mut *quads, indices, first);
         unsafe {
             let (even, odd) = (
                 _mm512_unpacklo_epi64(xy.into(), zw.into()),
                 _mm512_unpackhi_epi64(xy.into(), zw.into()),
             );
-            for (first, quads) in [(0, even), (1, odd)] {
-                _mm256_storeu2_m128i(at.of(first + 2), at.of(first), _mm512_castsi512_si256(quads));
+            for (lane, quads) in [(0, even), (1, odd)] {
+                _mm256_storeu2_m128i(at.of(lane + 2), at.of(lane), _mm512_castsi512_si256(quads));
                 _mm256_storeu2_m128i(
-                    at.of(first + 6),
-                    at.of(first + 4),
+                    at.of(lane + 6),
+                    at.of(lane + 4),
                     _mm512_extracti64x4_epi64::<1>(quads),
                 );
             }
