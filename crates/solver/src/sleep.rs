@@ -5,6 +5,7 @@
 use crate::Space;
 use crate::body::{GROUND, Motion};
 use crate::contact::Mode;
+use crate::handler::Listener;
 use crate::narrow_phase::Step;
 use crate::solve::Scratch;
 use alloc::vec::Vec;
@@ -40,15 +41,19 @@ impl Space {
     }
 
     /// Wakes the groups that this tick has disturbed, and gives their bodies rows in the solver.
-    pub(crate) fn wake_disturbed(&mut self, scratch: &mut Scratch) {
+    pub(crate) fn wake_disturbed(&mut self, listener: &mut Listener, scratch: &mut Scratch) {
         while let Some(mover) = scratch.to_wake.pop() {
             if self.movers[mover].is_dynamic() && !self.movers.active().contains(mover) {
                 self.set_group_awake(mover, true);
-                for index in 0..self.local.group.len() {
-                    self.enlist(self.local.group[index], scratch);
-                }
+                scratch.turns.append(&mut self.local.group);
             }
         }
+        scratch.turns.sort_unstable_by_key(|&mover| self.movers[mover].key);
+        for index in 0..scratch.turns.len() {
+            let steered = self.steer(listener, scratch.turns[index]);
+            self.enlist(scratch.turns[index], steered, scratch);
+        }
+        scratch.turns.clear();
     }
 
     /// Puts to sleep each group whose bodies have all been idle for long enough.
@@ -117,7 +122,7 @@ impl Space {
         for index in 0..self.bodies[body].shapes.len() {
             let mut links = self.links_of(self.shapes[self.bodies[body].shapes[index]].site);
             while let Some((contact, _)) = links.next(&self.contacts) {
-                self.refresh_contact_activity(contact);
+                self.pass_to_contact(contact);
                 if self.contacts[contact].mode == Mode::Solid {
                     held.extend(self.contacts[contact].movers);
                 }
@@ -127,6 +132,16 @@ impl Space {
         held.extend(self.jointed_movers(body));
     }
 
+    /// A contact that wakes forgets the tick in which it fell asleep.
+    fn pass_to_contact(&mut self, slot: u32) {
+        let was_active = self.contacts.active().contains(slot);
+        self.refresh_contact_activity(slot);
+        if !was_active && self.contacts.active().contains(slot) {
+            let contact = &mut self.contacts[slot];
+            (contact.first, contact.skipped) = (false, false);
+        }
+    }
+
     /// Wakes or stops one body alone.
     pub(crate) fn set_awake(&mut self, slot: u32, awake: bool) {
         if awake {
@@ -134,14 +149,7 @@ impl Space {
             self.movers[slot].motion.idle_ticks = 0;
         } else {
             let mover = &mut self.movers[slot];
-            let Motion { position, angle, at_edge, .. } = mover.motion;
-            mover.motion = Motion {
-                position,
-                angle,
-                at_edge,
-                idle_ticks: Motion::ASLEEP,
-                ..Motion::default()
-            };
+            mover.motion = Motion { idle_ticks: Motion::ASLEEP, ..mover.motion.stopped() };
             mover.row = 0;
             mover.predict(Step::default());
             self.movers.set_active(slot, false);

@@ -14,6 +14,7 @@ use crate::{Error, Event, Settings, SimdLevel};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
+use fixmunk_math::Vec2;
 use hashbrown::HashMap;
 
 /// Bodies, shapes and joints that are simulated together.
@@ -151,6 +152,11 @@ impl Space {
             }
         }
         Ok(())
+    }
+
+    /// Changes its gravity and wakes every body, unless it is the same.
+    pub fn set_gravity(&mut self, gravity: Vec2) -> Result<(), Error> {
+        self.set_settings(Settings { gravity, ..self.settings })
     }
 
     /// How many steps it has taken.

@@ -60,7 +60,7 @@ impl Space {
 
         self.update_contacts(&mut scratch);
         self.admit_contacts(listener, &mut scratch);
-        self.wake_disturbed(&mut scratch);
+        self.wake_disturbed(listener, &mut scratch);
         self.pre_solve(listener, &mut scratch);
         done(Phase::NarrowPhase);
 

@@ -150,11 +150,6 @@ impl Units {
     pub fn gap(&self, separation: Length) -> i32 {
         limit(self.in_kernel(separation * self.rate.value), MAX_GAP).max(-MAX_GAP / 4)
     }
-
-    /// The separation that a kernel's gap stands for.
-    pub fn separation(&self, gap: i32) -> Length {
-        self.rate.carry(scale(gap.into(), self.shift), &mut 0)
-    }
 }
 
 /// The raw Q2.30 form of a value under 2.

@@ -148,16 +148,20 @@ impl BodyDef {
         spin: Fx,
     }
 
-    /// Overrides the mass of its shapes, and scales the moment with it.
-    #[must_use]
-    pub fn mass(self, mass: impl Into<Wide>) -> Self {
-        self.with(|body| body.mass = Some(mass.into()))
-    }
-
-    /// Sets its moment of inertia.
-    #[must_use]
-    pub fn moment(self, moment: Moment) -> Self {
-        self.with(|body| body.moment = moment)
+    setters! {
+        in properties;
+        /// Overrides the mass of its shapes, and scales the moment with it.
+        mass: Wide,
+        /// Sets its moment of inertia.
+        moment: Moment,
+        /// Overrides the centre of mass of its shapes, in its own frame.
+        center_of_gravity: Vec2,
+        /// Multiplies the space's gravity.
+        gravity_scale: Fx,
+        /// Sets the share of its velocity kept each second.
+        damping: Fx,
+        /// Sets the share of its spin kept each second.
+        spin_damping: Fx,
     }
 
     /// Changes any of its properties.

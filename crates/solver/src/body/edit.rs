@@ -56,6 +56,8 @@ impl Space {
     }
 
     /// Changes a body's properties, its kind included, and wakes it. Its origin stays where it is.
+    ///
+    /// As in Chipmunk, a body that is made kinematic or static stops.
     pub fn update_body(
         &mut self,
         id: BodyId,
@@ -182,6 +184,9 @@ impl Space {
             }
             let mover = &mut self.movers[body.mover];
             mover.kind = properties.kind;
+            if properties.kind != BodyKind::Dynamic {
+                mover.motion = mover.motion.stopped();
+            }
             if properties.kind == BodyKind::Static {
                 (body.position, body.angle) = (mover.origin(), mover.motion.angle);
                 self.movers.remove(core::mem::replace(&mut body.mover, GROUND));
@@ -196,6 +201,14 @@ impl BodyRecord {
         let (position, angle) =
             (core::mem::take(&mut self.position), core::mem::take(&mut self.angle));
         Mover::new(self.key, slot, Motion { position, angle, ..motion })
+    }
+}
+
+impl Motion {
+    /// At rest in the same place.
+    pub fn stopped(self) -> Self {
+        let Self { position, angle, at_edge, .. } = self;
+        Self { position, angle, at_edge, ..Self::default() }
     }
 }
 

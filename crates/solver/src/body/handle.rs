@@ -34,6 +34,7 @@ impl BodyMut<'_> {
     }
 
     /// Sets its angular velocity.
+    #[doc(alias("set_angular_velocity"))]
     pub fn set_spin(&mut self, spin: impl Into<Fx>) -> Result<(), Error> {
         self.set_motion(Velocity { linear: self.get().velocity(), spin: spin.into() })
     }
@@ -44,10 +45,26 @@ impl BodyMut<'_> {
     }
 
     /// Applies a force at a point of the world.
+    #[doc(alias("apply_force_at_world_point"))]
     pub fn apply_force_at(&mut self, force: impl Into<WideVec2>, point: Vec2) {
         let force = force.into();
         self.apply_force(force);
         self.apply_torque((point - self.get().world_center()).cross_wide(force));
+    }
+
+    /// Applies a force at a point, both given in the body's frame.
+    pub fn apply_force_at_local_point(&mut self, force: impl Into<WideVec2>, point: Vec2) {
+        self.apply_force_at(self.turned(force.into()), self.get().local_to_world(point));
+    }
+
+    /// Replaces the force that has been applied for the next tick.
+    pub fn set_force(&mut self, force: impl Into<WideVec2>) {
+        self.push(|mover| mover.motion.force = force.into());
+    }
+
+    /// Replaces the torque that has been applied for the next tick.
+    pub fn set_torque(&mut self, torque: impl Into<Wide>) {
+        self.push(|mover| mover.motion.torque = torque.into());
     }
 
     /// Applies a torque, anticlockwise.
@@ -61,10 +78,16 @@ impl BodyMut<'_> {
     }
 
     /// Applies an impulse at a point of the world.
+    #[doc(alias("apply_impulse_at_world_point"))]
     pub fn apply_impulse_at(&mut self, impulse: impl Into<WideVec2>, point: Vec2) {
         let impulse = impulse.into();
         self.apply_impulse(impulse);
         self.apply_angular_impulse((point - self.get().world_center()).cross_wide(impulse));
+    }
+
+    /// Applies an impulse at a point, both given in the body's frame.
+    pub fn apply_impulse_at_local_point(&mut self, impulse: impl Into<WideVec2>, point: Vec2) {
+        self.apply_impulse_at(self.turned(impulse.into()), self.get().local_to_world(point));
     }
 
     /// Applies an angular impulse, anticlockwise.
@@ -73,6 +96,7 @@ impl BodyMut<'_> {
     }
 
     /// Wakes it and its group. A static or kinematic body wakes what touches it or is joined to it.
+    #[doc(alias("activate"))]
     pub fn wake(&mut self) {
         self.space.disturb(self.slot);
     }
@@ -80,6 +104,12 @@ impl BodyMut<'_> {
     /// Stops it and its group and puts them to sleep at once, even in mid-air.
     pub fn sleep(&mut self) {
         self.space.sleep_group(self.space.bodies[self.slot].mover);
+    }
+
+    /// A vector of its frame, in the world's.
+    fn turned(&self, local: WideVec2) -> WideVec2 {
+        let rotation = self.get().rotation();
+        rotation.scale_wide(local.x) + rotation.perp().scale_wide(local.y)
     }
 
     fn set_motion(&mut self, velocity: Velocity) -> Result<(), Error> {

@@ -164,8 +164,8 @@ impl Space {
     }
 
     /// Gives a row to a body that has woken in this tick.
-    pub(crate) fn enlist(&mut self, slot: u32, scratch: &mut Scratch) {
-        self.launch(slot, None, self.units.shift, scratch);
+    pub(crate) fn enlist(&mut self, slot: u32, steered: Option<Velocity>, scratch: &mut Scratch) {
+        self.launch(slot, steered, self.units.shift, scratch);
     }
 
     /// Moves each awake body as the solver found, and brings its shapes along.

@@ -33,6 +33,7 @@ impl<'a> Body<'a> {
     }
 
     /// How it moves.
+    #[doc(alias("body_type"))]
     pub fn kind(self) -> BodyKind {
         self.record.properties.kind
     }
@@ -67,6 +68,7 @@ impl<'a> Body<'a> {
     }
 
     /// Its angle as a rotation.
+    #[doc(alias("rotation_vector"))]
     pub fn rotation(self) -> Rot {
         if self.is_static() { Rot::from_angle(self.record.angle) } else { self.mover.rot }
     }
@@ -77,13 +79,20 @@ impl<'a> Body<'a> {
     }
 
     /// Its angular velocity.
+    #[doc(alias("angular_velocity"))]
     pub fn spin(self) -> Fx {
         self.mover.motion.spin
     }
 
     /// The velocity of the part of it that is at a point of the world.
+    #[doc(alias("velocity_at_world_point"))]
     pub fn velocity_at(self, point: Vec2) -> Vec2 {
         self.mover.velocity_at(point)
+    }
+
+    /// The velocity, in the world, of a point of its frame.
+    pub fn velocity_at_local_point(self, point: Vec2) -> Vec2 {
+        self.velocity_at(self.local_to_world(point))
     }
 
     /// Its mass, or [`Wide::MAX`] if it is not dynamic.
@@ -148,6 +157,7 @@ impl<'a> Body<'a> {
     }
 
     /// Its joints, which Chipmunk calls constraints, in key order.
+    #[doc(alias("constraints", "each_constraint"))]
     pub fn joints(self) -> impl ExactSizeIterator<Item = Joint<'a>> {
         let mut joints: Vec<_> =
             self.record.joints.iter().map(|&slot| Joint::new(self.space, slot)).collect();
@@ -156,6 +166,7 @@ impl<'a> Body<'a> {
     }
 
     /// Its contacts, in key order, each with this body's shape first.
+    #[doc(alias("each_arbiter"))]
     pub fn arbiters(self) -> impl ExactSizeIterator<Item = Arbiter<'a>> {
         let contacts = self.space.contacts_of_shapes(&self.record.shapes).into_iter();
         contacts.map(move |slot| {

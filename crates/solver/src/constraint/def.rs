@@ -52,6 +52,17 @@ joint_kinds!(
     Pulley
 );
 
+impl JointKind {
+    /// Whether it acts on angles alone, so that its force is a torque.
+    pub fn is_rotary(&self) -> bool {
+        use JointKind::{DampedRotarySpring, Gear, Ratchet, RotaryLimit, SimpleMotor};
+        matches!(
+            self,
+            DampedRotarySpring(_) | RotaryLimit(_) | Ratchet(_) | Gear(_) | SimpleMotor(_)
+        )
+    }
+}
+
 /// What a joint does, apart from which bodies it joins.
 ///
 /// A joint is stiff by default. Once any of `max_force`, `max_bias` and `error_bias` is given, it

@@ -10,6 +10,7 @@ use fixmunk_math::{Angle, Fx, Vec2};
 
 impl Space {
     /// Adds a joint, and wakes its bodies.
+    #[doc(alias("add_constraint"))]
     pub fn add_joint(&mut self, def: JointDef) -> Result<JointId, Error> {
         let bodies = [self.body_slot(def.a)?, self.body_slot(def.b)?];
         if def.a == def.b {
@@ -74,6 +75,7 @@ impl Space {
     }
 
     /// Every joint, in key order.
+    #[doc(alias("constraints"))]
     pub fn joints(&self) -> impl ExactSizeIterator<Item = Joint<'_>> {
         self.joints.sorted(|joint| joint.key).into_iter().map(|slot| Joint::new(self, slot))
     }
@@ -151,7 +153,8 @@ impl Space {
             .try_for_each(|body| joint.check_anchor_on(body, self.bodies[body].properties.kind))?;
         let ends = self.ends(joint);
         joint.properties.kind.law_mut().resolve(&ends);
-        Ok(())
+        // A length that was too long to measure has saturated, and is refused here.
+        joint.properties.validate()
     }
 
     fn refresh_joint(&mut self, slot: u32) {

@@ -22,7 +22,7 @@ impl Law for Pin {
     }
 
     fn validate(&self) -> Result<(), Error> {
-        within_if_given("distance", self.distance, Fx::ZERO..=Fx::MAX)
+        within_if_given("distance", self.distance, Fx::ZERO..=Fx::MAX.floor())
     }
 
     fn resolve(&mut self, ends: &Ends) {

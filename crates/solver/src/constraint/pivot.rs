@@ -1,6 +1,7 @@
 //! The pivot joint: a hinge.
 
 use super::{Ends, Law, Rows};
+use crate::Body;
 use fixmunk_math::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +12,13 @@ pub struct Pivot {
     pub anchor_a: Vec2,
     /// The anchor on body `b`.
     pub anchor_b: Vec2,
+}
+
+impl Pivot {
+    /// A hinge at a point of the world, as the two bodies stand now.
+    pub fn at(a: Body, b: Body, point: Vec2) -> Self {
+        Self { anchor_a: a.world_to_local(point), anchor_b: b.world_to_local(point) }
+    }
 }
 
 impl Law for Pivot {

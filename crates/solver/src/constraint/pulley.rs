@@ -43,7 +43,7 @@ impl Law for Pulley {
 
     fn validate(&self) -> Result<(), Error> {
         within("ratio", self.ratio, limits::RATIO)?;
-        within_if_given("length", self.length, Fx::ZERO..=Fx::MAX)
+        within_if_given("length", self.length, Fx::ZERO..=Fx::MAX.floor())
     }
 
     fn resolve(&mut self, ends: &Ends) {

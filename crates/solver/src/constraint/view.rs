@@ -14,13 +14,15 @@ pub struct JointImpulse {
     pub linear: WideVec2,
     /// The angular impulse of a rotary joint, a weld or a prismatic joint.
     pub angular: Wide,
+    /// Whether the joint acts on angles alone.
+    rotary: bool,
 }
 
 impl JointImpulse {
-    /// The size of the linear impulse or of the angular one, whichever is larger. It is what
+    /// The size of a rotary joint's angular impulse, or of any other joint's linear one. It is what
     /// Chipmunk reports, and what `break_force` is measured against.
     pub fn size(self) -> Wide {
-        self.linear.length().max(self.angular.abs())
+        if self.rotary { self.angular.abs() } else { self.linear.length() }
     }
 }
 
@@ -83,6 +85,7 @@ impl<'a> Joint<'a> {
                 angular * self.properties().kind.law().leverage(),
                 rotary_power(a, b) + 2 * shift,
             ),
+            rotary: self.properties().kind.is_rotary(),
         }
     }
 }

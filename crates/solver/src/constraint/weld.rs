@@ -1,6 +1,7 @@
 //! The weld joint.
 
-use super::{Axis, Ends, Goal, Law, Rows, radians};
+use super::{Axis, Ends, Goal, Law, Pivot, Rows, radians};
+use crate::Body;
 use fixmunk_math::{Angle, Vec2};
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +14,14 @@ pub struct Weld {
     pub anchor_b: Vec2,
     /// The angle of `b` less that of `a`. By default, what it is when the joint is added.
     pub angle: Option<Angle>,
+}
+
+impl Weld {
+    /// A weld at a point of the world, as the two bodies stand now.
+    pub fn at(a: Body, b: Body, point: Vec2) -> Self {
+        let Pivot { anchor_a, anchor_b } = Pivot::at(a, b, point);
+        Self { anchor_a, anchor_b, angle: None }
+    }
 }
 
 impl Law for Weld {

@@ -1,10 +1,10 @@
 //! Reads one contact.
 
-use super::rows::BITS;
 use super::{Contact, Fit, Mode};
 use crate::body::Inertia;
-use crate::long::{Long, scale};
-use crate::{Body, Party, Shape, Space};
+use crate::long::{Length, Long, scale};
+use crate::narrow_phase::{Gap, Manifold, Time};
+use crate::{Body, Party, Settings, Shape, Space};
 use core::fmt;
 use core::ops::Neg;
 use fixmunk_math::{Fx, Rot, Vec2, Wide, WideVec2};
@@ -16,8 +16,24 @@ pub struct ContactPoint {
     pub point_a: Vec2,
     /// On the second shape.
     pub point_b: Vec2,
-    /// Along the normal. Negative when they overlap, and positive if they have yet to touch.
+    /// Along the normal. Negative when they overlap.
     pub distance: Fx,
+}
+
+impl Manifold {
+    /// Its deepest point, and the other too if that is within `tolerance` of touching.
+    pub(crate) fn points(self, tolerance: Length) -> impl Iterator<Item = ContactPoint> {
+        let widest = self.deepest().separation.max(0) + tolerance;
+        let points = core::iter::once(self.first).chain(self.second);
+        points.filter(move |point| point.separation <= widest).map(move |point| {
+            let half = Long::along(self.normal, point.separation / 2);
+            ContactPoint {
+                point_a: (point.position - half).to_vec2(),
+                point_b: (point.position + half).to_vec2(),
+                distance: Fx::saturating_from_raw(point.separation),
+            }
+        })
+    }
 }
 
 /// A view of two shapes that touch.
@@ -27,6 +43,8 @@ pub struct Arbiter<'a> {
     parties: [Party; 2],
     /// None once they have parted.
     contact: Option<&'a Contact>,
+    /// Where they meet in this tick, if they began it apart. Only handlers are told.
+    impact: Option<&'a Manifold>,
     swapped: bool,
     removal: bool,
 }
@@ -36,17 +54,35 @@ impl Space {
     pub fn arbiters(&self) -> impl ExactSizeIterator<Item = Arbiter<'_>> {
         self.all_contacts().into_iter().map(|slot| Arbiter::new(self, slot))
     }
+
+    /// Where the shapes of a contact will meet, if they are still apart. Only before the solve.
+    pub(crate) fn impact_ahead(&self, slot: u32) -> Option<Manifold> {
+        let contact = Some(&self.contacts[slot]).filter(|contact| contact.fit == Fit::Brief)?;
+        let meeting = self.meet(contact.sites, self.units.touch)?;
+        (meeting.time > Time::START).then_some(meeting.manifold)
+    }
 }
 
 impl<'a> Arbiter<'a> {
     pub(crate) fn new(space: &'a Space, slot: u32) -> Self {
         let contact = &space.contacts[slot];
         let parties = contact.sites.map(|site| space.party(space.broad_phase[site].shape));
-        Self { space, parties, contact: Some(contact), swapped: false, removal: false }
+        Self {
+            space,
+            parties,
+            contact: Some(contact),
+            impact: None,
+            swapped: false,
+            removal: false,
+        }
     }
 
     pub(crate) fn parted(space: &'a Space, parties: [Party; 2], removal: bool) -> Self {
-        Self { space, parties, contact: None, swapped: false, removal }
+        Self { space, parties, contact: None, impact: None, swapped: false, removal }
+    }
+
+    pub(crate) fn meeting_at(self, impact: Option<&'a Manifold>) -> Self {
+        Self { impact, ..self }
     }
 
     /// The same contact, with its shapes the other way round.
@@ -102,37 +138,15 @@ impl<'a> Arbiter<'a> {
         self.oriented(self.contact.map(|contact| contact.normal).unwrap_or_default())
     }
 
-    /// The one or two points at which they touch, or will within this tick.
-    pub fn points(&self) -> impl Iterator<Item = ContactPoint> + use<'a> {
-        let Self { space, swapped, .. } = *self;
-        self.contact.into_iter().flat_map(move |contact| {
-            let (grip, mover, units) =
-                (contact.grip(), &space.movers[contact.movers[0]], &space.units);
-            let gaps = grip.gaps.map(|gap| units.separation(gap));
-            let count = 1 + usize::from(grip.two_points);
-            let least = gaps[..count].iter().copied().fold(i64::MAX, i64::min);
-            (0..count).filter(move |&index| gaps[index] <= least.max(0) + units.part).map(
-                move |index| {
-                    let [along, beside] =
-                        [2, index].map(|row| mover.inertia.distance(grip.arms[row][0], units));
-                    // The arms of a contact that lies ahead reach to the outline, and not to mid-gap.
-                    let along =
-                        if contact.fit == Fit::Brief { along } else { along - gaps[index] / 2 };
-                    let point = |x| {
-                        (Long::from(mover.motion.position)
-                            + Long { x, y: -beside }.rotated(grip.normal))
-                        .to_vec2()
-                    };
-                    let (a, b) = (point(along), point(along + gaps[index]));
-                    let (point_a, point_b) = if swapped { (b, a) } else { (a, b) };
-                    ContactPoint {
-                        point_a,
-                        point_b,
-                        distance: Fx::saturating_from_raw(gaps[index]),
-                    }
-                },
-            )
-        })
+    /// The one or two points at which they touch, and none once they have parted.
+    ///
+    /// In the tick of an impact, every handler gets the place of that impact. Between steps these
+    /// are the nearest points, even of shapes that have just bounced apart.
+    #[doc(alias("contact_point_set", "count"))]
+    pub fn points(&self) -> impl Iterator<Item = ContactPoint> + use<> {
+        let (manifold, tolerance) = (self.manifold(), self.space.units.part);
+        let turned = manifold.map(|found| if self.swapped { found.reversed() } else { found });
+        turned.into_iter().flat_map(move |manifold| manifold.points(tolerance))
     }
 
     /// The impulse that the first shape's body received over the whole of the last tick, friction
@@ -145,18 +159,42 @@ impl<'a> Arbiter<'a> {
             .oriented(contact.normal.scale_wide(normal) + contact.normal.perp().scale_wide(tangent))
     }
 
-    /// An estimate of the kinetic energy that it took in the last tick, from its impulses. It is
-    /// exact for a lone, frictionless impact at one point.
+    /// The kinetic energy that it took in the last tick, by impact and by sliding.
+    ///
+    /// It is the work of [`total_impulse`](Self::total_impulse), as if only gravity had also acted on
+    /// the two bodies: exact for a lone impact, and an estimate in a pile.
+    #[doc(alias = "total_ke")]
     pub fn energy_lost(&self) -> Wide {
-        let Some(contact) = self.contact else { return Wide::ZERO };
-        let ([normal, tangent], rows) = (self.totals(contact), &contact.rows);
-        let mass = |mass: i32| Wide::from_raw(i64::from(mass.max(1)) << (32 - BITS)).min(Wide::ONE);
-        // Two points share the impulse, and so turn the bodies less than either would alone.
-        let normal_mass = if contact.two_points { Wide::ONE } else { mass(rows.first.row.mass) };
-        let elasticity = Wide::from(contact.material.elasticity);
-        let lost = (Wide::ONE - elasticity) / (Wide::ONE + elasticity);
-        (normal * normal / normal_mass * lost + tangent * tangent / mass(rows.tangent.mass)) / 2
-            * self.reduced_mass(contact)
+        let now = Self { impact: None, ..*self };
+        let (Some(contact), Some(first)) = (self.contact, now.points().next()) else {
+            return Wide::ZERO;
+        };
+        let last = now.points().last().unwrap_or(first);
+        let points = [(first.point_a, last.point_a), (first.point_b, last.point_b)];
+        let impulse = self.total_impulse();
+        let work_on = |side: usize, impulse: WideVec2| {
+            let body = &self.space.movers[contact.movers[side ^ usize::from(self.swapped)]];
+            let point = points[side].0.lerp(points[side].1, Fx::HALF);
+            let mut work = dot(impulse, body.velocity_at(point).into());
+            if body.is_dynamic() {
+                // The impulse acted at the mean of the velocities before and after the tick.
+                let Settings { gravity, tick_rate, .. } = self.space.settings;
+                let fall = gravity * self.space.bodies[body.body].properties.gravity_scale
+                    / tick_rate as i32;
+                work -= dot(impulse, impulse / body.inertia.mass + fall.into()) / 2;
+                // Two points share the impulse so as not to turn the body.
+                let turn = (point - body.motion.position).cross_wide(impulse);
+                work -= if first == last {
+                    turn * body.inertia.spin_from(turn) / 2
+                } else {
+                    Wide::ZERO
+                };
+            }
+            work
+        };
+        let tangent = contact.normal.perp();
+        let belt = dot(impulse, tangent.scale(tangent.dot(self.surface_velocity())).into());
+        (belt - work_on(0, impulse) - work_on(1, -impulse)).max(Wide::ZERO)
     }
 
     /// The pair's friction.
@@ -165,6 +203,7 @@ impl<'a> Arbiter<'a> {
     }
 
     /// The pair's elasticity.
+    #[doc(alias("restitution"))]
     pub fn elasticity(&self) -> Fx {
         self.contact.map(|contact| contact.material.elasticity).unwrap_or_default()
     }
@@ -180,6 +219,13 @@ impl<'a> Arbiter<'a> {
         if self.swapped { -value } else { value }
     }
 
+    fn manifold(&self) -> Option<Manifold> {
+        let [a, b] = self.contact?.sites.map(|site| self.space.placed(site));
+        let touch = self.space.units.touch;
+        let now = || Manifold::new(&a, &b, &Gap::between(&a, &b, touch / 2), touch);
+        Some(self.impact.copied().unwrap_or_else(now))
+    }
+
     /// The normal and friction impulses, as speeds in the space's units.
     fn totals(&self, contact: &Contact) -> [Wide; 2] {
         contact
@@ -192,6 +238,10 @@ impl<'a> Arbiter<'a> {
         let [a, b] = contact.movers.map(|mover| &self.space.movers[mover].inertia);
         Inertia::reduced_mass(a, b)
     }
+}
+
+fn dot(a: WideVec2, b: WideVec2) -> Wide {
+    a.x * b.x + a.y * b.y
 }
 
 impl fmt::Debug for Arbiter<'_> {

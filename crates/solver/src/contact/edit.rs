@@ -1,6 +1,6 @@
 //! What changes between steps do to contacts.
 
-use super::{Contact, Fit, Mode};
+use super::{Contact, Fit, Mode, OVERFLOW};
 use crate::{Event, Space};
 
 /// A contact that is set aside while one of its shapes is changed.
@@ -20,6 +20,14 @@ impl Space {
         }
         let event = self.end_contact(slot, true);
         self.pending.push(event);
+    }
+
+    /// Makes an active contact push nothing until it parts.
+    pub(crate) fn ignore_contact(&mut self, slot: u32) {
+        self.toggle_colour(slot);
+        let contact = &mut self.contacts[slot];
+        contact.skip();
+        (contact.mode, contact.colour, contact.skipped) = (Mode::Ignored, OVERFLOW, false);
     }
 
     /// Has the manifolds of a body's contacts built again. They must be active.

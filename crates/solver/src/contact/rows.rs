@@ -6,7 +6,7 @@
 use super::{Contact, Material};
 use crate::body::Inertia;
 use crate::lanes::{Column, FIELDS};
-use crate::long::{Long, limit, parts, round, scale};
+use crate::long::{Long, limit, parts, round};
 use crate::macros::both;
 use crate::units::Units;
 use fixmunk_math::Rot;
@@ -237,10 +237,5 @@ impl Inertia {
     #[inline(always)]
     pub(super) fn arm(&self, fine_distance: i64, units: &Units) -> i32 {
         limit(round(fine_distance, (46 - BITS as i32 + units.shift + self.lever) as u32), MAX_ARM)
-    }
-
-    /// The distance that an arm stands for.
-    pub(super) fn distance(&self, arm: i32, units: &Units) -> i64 {
-        scale(arm.into(), 16 - BITS as i32 + units.shift + self.lever)
     }
 }

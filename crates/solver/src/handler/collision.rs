@@ -9,11 +9,12 @@ use fixmunk_math::{Fx, Vec2};
 
 /// An [`Arbiter`] inside a callback, with its shapes in the handler's order.
 ///
-/// The setters act on this tick only, and only from `begin` and `pre_solve`. They clamp to the
-/// [limits](crate::limits).
+/// The setters act on this tick only, and only from `begin` and `pre_solve`. Friction is raised
+/// to 0, and elasticity is kept within its [limits](crate::limits::ELASTICITY).
 pub struct Collision<'a> {
     pub(super) arbiter: Arbiter<'a>,
     pub(super) material: Material,
+    pub(super) ignored: bool,
     pub(super) deferred: &'a mut Vec<Command>,
 }
 
@@ -27,8 +28,15 @@ impl<'a> Deref for Collision<'a> {
 
 impl Collision<'_> {
     /// Asks for a change to the space, which is made at the end of this tick.
+    #[doc(alias("add_post_step_callback"))]
     pub fn defer(&mut self, command: Command) {
         self.deferred.push(command);
+    }
+
+    /// Ignores the pair until it parts, as a refused `begin` does. A refused `pre_solve` alone
+    /// skips only one tick.
+    pub fn ignore(&mut self) {
+        self.ignored = true;
     }
 
     /// The pair's friction, with any change made so far.
@@ -52,6 +60,7 @@ impl Collision<'_> {
     }
 
     /// Sets the pair's elasticity.
+    #[doc(alias("set_restitution"))]
     pub fn set_elasticity(&mut self, elasticity: impl Into<Fx>) {
         self.material.elasticity = elasticity.into().clamp(Fx::ZERO, *limits::ELASTICITY.end());
     }

@@ -15,7 +15,7 @@ use fixmunk_math::{Angle, Fx, Vec2, Wide, WideVec2};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "each variant is the method of the same name")]
 pub enum Command {
-    /// A body with its shapes.
+    /// A body with its shapes: [`Space::add_body_with`].
     AddBody(BodyDef, Vec<ShapeDef>),
     AddShape(BodyId, ShapeDef),
     AddJoint(JointDef),
@@ -42,12 +42,7 @@ impl Space {
     /// Makes a change now.
     pub fn apply(&mut self, command: Command) -> Result<(), Error> {
         match command {
-            Command::AddBody(def, shapes) => {
-                let body = self.add_body(def)?;
-                let added =
-                    shapes.into_iter().try_for_each(|shape| self.add_shape(body, shape).map(drop));
-                added.or_else(|error| self.remove_body(body).and(Err(error)))?;
-            }
+            Command::AddBody(def, shapes) => _ = self.add_body_with(def, shapes)?,
             Command::AddShape(body, def) => _ = self.add_shape(body, def)?,
             Command::AddJoint(def) => _ = self.add_joint(def)?,
             Command::RemoveBody(body) => self.remove_body(body)?,

@@ -2,8 +2,10 @@
 
 use super::{Collision, Command, Handlers, Selector, Stage};
 use crate::contact::{Material, Mode};
+use crate::narrow_phase::Manifold;
 use crate::solve::Scratch;
 use crate::{Arbiter, Body, BodyId, Error, Event, Space, Velocity};
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 /// [`Handlers`] with their data, whose type the step need not know.
@@ -13,7 +15,7 @@ pub(crate) trait Hooks {
     /// Calls each callback for the pair, and says whether they all accept it.
     fn call(&mut self, stage: Stage, collision: &mut Collision) -> bool;
     fn each_ruled_body(&self, visit: &mut dyn FnMut(BodyId));
-    fn steer(&mut self, body: Body, usual: Velocity) -> Velocity;
+    fn steer(&mut self, body: Body, usual: Velocity) -> Option<Velocity>;
 }
 
 impl<T> Hooks for (&Handlers<T>, &mut T) {
@@ -42,8 +44,8 @@ impl<T> Hooks for (&Handlers<T>, &mut T) {
         self.0.rules.keys().copied().for_each(visit);
     }
 
-    fn steer(&mut self, body: Body, usual: Velocity) -> Velocity {
-        self.0.rules.get(&body.id()).map_or(usual, |rule| rule(body, usual, self.1))
+    fn steer(&mut self, body: Body, usual: Velocity) -> Option<Velocity> {
+        self.0.rules.get(&body.id()).map(|rule| rule(body, usual, self.1))
     }
 }
 
@@ -53,24 +55,34 @@ pub(crate) struct Listener<'a> {
     deferred: Vec<Command>,
     /// Contacts whose material a handler has changed for this tick.
     changed: Vec<u32>,
+    /// Whether the bodies have moved.
+    solved: bool,
+    /// Where the pairs that began this tick apart meet, by contact, for the post-solve handlers.
+    impacts: BTreeMap<u32, Manifold>,
+}
+
+/// What the handlers of one stage want for a pair.
+struct Verdict {
+    accepted: bool,
+    ignored: bool,
+    material: Material,
 }
 
 impl<'a> Listener<'a> {
     pub fn new(hooks: Option<&'a mut dyn Hooks>) -> Self {
-        Self { hooks, deferred: Vec::new(), changed: Vec::new() }
+        let (deferred, changed, impacts) = Default::default();
+        Self { hooks, deferred, changed, solved: false, impacts }
     }
 
     fn hooks_for(&self, stage: Stage) -> Option<&dyn Hooks> {
         self.hooks.as_deref().filter(|hooks| hooks.has_stage(stage))
     }
 
-    /// Whether the handlers accept the pair, and the material that they want for it.
-    fn call(&mut self, stage: Stage, arbiter: Arbiter, material: Material) -> (bool, Material) {
-        let mut collision = Collision { arbiter, material, deferred: &mut self.deferred };
-        (
-            self.hooks.as_mut().is_none_or(|hooks| hooks.call(stage, &mut collision)),
-            collision.material,
-        )
+    fn call(&mut self, stage: Stage, arbiter: Arbiter, material: Material) -> Verdict {
+        let deferred = &mut self.deferred;
+        let mut collision = Collision { arbiter, material, ignored: false, deferred };
+        let accepted = self.hooks.as_mut().is_none_or(|hooks| hooks.call(stage, &mut collision));
+        Verdict { accepted, ignored: collision.ignored, material: collision.material }
     }
 }
 
@@ -101,42 +113,60 @@ impl Space {
 
     /// Whether the begin handlers accept a new contact.
     pub(crate) fn tell_begin(&mut self, listener: &mut Listener, slot: u32) -> bool {
-        listener.hooks_for(Stage::Begin).is_none() || self.consult(Stage::Begin, listener, slot)
+        let hooks = listener.hooks_for(Stage::Begin);
+        if !hooks.is_some_and(|hooks| self.is_handled(slot, Stage::Begin, hooks)) {
+            return true;
+        }
+        let Verdict { accepted, ignored, .. } = self.consult(Stage::Begin, listener, slot);
+        accepted && !ignored
     }
 
     pub(crate) fn apply_velocity_rules(&self, listener: &mut Listener, scratch: &mut Scratch) {
         scratch.steered.clear();
-        let Some(hooks) = &mut listener.hooks else { return };
+        let Some(hooks) = &listener.hooks else { return };
         hooks.each_ruled_body(&mut |id| {
             let mover = self.body_slot(id).map(|slot| self.bodies[slot].mover).ok();
-            let awake = mover.filter(|&mover| self.movers.active().contains(mover));
-            scratch.steered.extend(awake.map(|mover| (mover, Velocity::default())));
+            scratch.turns.extend(mover.filter(|&mover| self.movers.active().contains(mover)));
         });
-        scratch.steered.sort_unstable_by_key(|&(mover, _)| self.movers[mover].key);
-        for (slot, velocity) in &mut scratch.steered {
-            let mover = &self.movers[*slot];
-            *velocity = hooks
-                .steer(Body::new(self, mover.body), mover.usual_velocity(self.settings.tick_rate));
+        scratch.turns.sort_unstable_by_key(|&mover| self.movers[mover].key);
+        for mover in scratch.turns.drain(..) {
+            scratch.steered.extend(self.steer(listener, mover).map(|velocity| (mover, velocity)));
         }
         scratch.steered.sort_unstable_by_key(|&(mover, _)| mover);
+    }
+
+    /// The velocity that an awake body's rule asks for, if it has a rule.
+    pub(crate) fn steer(&self, listener: &mut Listener, slot: u32) -> Option<Velocity> {
+        let (hooks, mover) = (listener.hooks.as_mut()?, &self.movers[slot]);
+        let (body, usual) = (mover.body, mover.usual_velocity(self.settings.tick_rate));
+        hooks.steer(Body::new(self, body), usual)
     }
 
     pub(crate) fn pre_solve(&mut self, listener: &mut Listener, scratch: &mut Scratch) {
         scratch.skipped.drain(..).for_each(|slot| self.contacts[slot].skipped = false);
         self.handled_contacts(Stage::PreSolve, listener, &mut scratch.turns);
         for slot in scratch.turns.drain(..) {
-            if !self.consult(Stage::PreSolve, listener, slot) {
-                self.contacts[slot].skip();
+            match self.consult(Stage::PreSolve, listener, slot) {
+                Verdict { ignored: true, .. } => self.ignore_contact(slot),
+                Verdict { accepted: false, .. } => self.contacts[slot].skip(),
+                _ => {}
             }
         }
+        if listener.hooks_for(Stage::PostSolve).is_some() {
+            let active = self.contacts.active().iter();
+            listener.impacts =
+                active.filter_map(|slot| Some((slot, self.impact_ahead(slot)?))).collect();
+        }
+        listener.solved = true;
     }
 
     pub(crate) fn post_solve(&mut self, listener: &mut Listener, scratch: &mut Scratch) {
         self.handled_contacts(Stage::PostSolve, listener, &mut scratch.turns);
         for slot in scratch.turns.drain(..) {
-            let arbiter = Arbiter::new(self, slot);
-            if arbiter.is_solid() {
-                listener.call(Stage::PostSolve, arbiter, self.contacts[slot].material);
+            let (contact, impact) = (&self.contacts[slot], listener.impacts.remove(&slot));
+            let arbiter = Arbiter::new(self, slot).meeting_at(impact.as_ref());
+            if arbiter.is_solid() && self.movers.active().contains(contact.movers[0]) {
+                listener.call(Stage::PostSolve, arbiter, contact.material);
             }
         }
         for slot in listener.changed.drain(..) {
@@ -165,21 +195,26 @@ impl Space {
     fn handled_contacts(&self, stage: Stage, listener: &Listener, slots: &mut Vec<u32>) {
         let Some(hooks) = listener.hooks_for(stage) else { return };
         slots.extend(self.contacts.active().iter().filter(|&slot| {
-            let contact = &self.contacts[slot];
-            let types = contact.sites.map(|site| self.shape_at(site).def.collision_type);
-            contact.mode != Mode::Ignored && hooks.handles(stage, types)
+            self.contacts[slot].mode != Mode::Ignored && self.is_handled(slot, stage, hooks)
         }));
         self.sort_contacts(slots);
     }
 
+    fn is_handled(&self, slot: u32, stage: Stage, hooks: &dyn Hooks) -> bool {
+        let types = self.contacts[slot].sites.map(|site| self.shape_at(site).def.collision_type);
+        hooks.handles(stage, types)
+    }
+
     /// Calls the handlers that may refuse a contact or change its material.
-    fn consult(&mut self, stage: Stage, listener: &mut Listener, slot: u32) -> bool {
+    fn consult(&mut self, stage: Stage, listener: &mut Listener, slot: u32) -> Verdict {
         let old = self.contacts[slot].material;
-        let (accepted, new) = listener.call(stage, Arbiter::new(self, slot), old);
-        if new != old {
-            self.contacts[slot].set_material(new, &self.units);
+        let impact = if listener.solved { None } else { self.impact_ahead(slot) };
+        let arbiter = Arbiter::new(self, slot).meeting_at(impact.as_ref());
+        let verdict = listener.call(stage, arbiter, old);
+        if verdict.material != old {
+            self.contacts[slot].set_material(verdict.material, &self.units);
             listener.changed.push(slot);
         }
-        accepted
+        verdict
     }
 }

@@ -37,7 +37,8 @@ enum Selector {
 /// with the space.
 ///
 /// At each stage a pair of shapes gets the callback for its two collision types. Without one it
-/// gets the wildcard callback of each type, and without those the default callback.
+/// gets the wildcard callback of each type, and without those the default callback. Where two
+/// apply, both run, that of the lower type first, and either may refuse the pair.
 ///
 /// ```
 /// use fixmunk_solver::{Command, Handlers};
@@ -69,6 +70,7 @@ impl<T> Handlers<T> {
     }
 
     /// The handler for shapes of these two collision types, which it sees in this order.
+    #[doc(alias("add_collision_handler", "on_collision"))]
     pub fn pair(&mut self, a: u32, b: u32) -> Handler<'_, T> {
         Handler { handlers: self, selector: Selector::Pair(a, b) }
     }
@@ -86,6 +88,7 @@ impl<T> Handlers<T> {
     /// Gives a body its own velocity rule. At the start of each tick for which the body is awake,
     /// `rule` gets the velocity that damping, gravity and forces would lead to, and returns the one
     /// to reach instead. The change is spread over the tick, as gravity's is.
+    #[doc(alias("velocity_func"))]
     pub fn velocity_rule(
         &mut self,
         body: BodyId,
@@ -104,12 +107,16 @@ impl<T> Handlers<T> {
         let find = |selector, swapped| {
             self.callbacks.get(&(stage, selector)).map(|callback| (callback, swapped))
         };
-        if let Some(pair) =
-            find(Selector::Pair(a, b), false).or_else(|| find(Selector::Pair(b, a), true))
-        {
-            return [Some(pair), None];
+        // The lower type goes first, so that the order of two callbacks never depends on keys.
+        let both = |forward, backward: Option<Selector>| {
+            let found = [find(forward, false), backward.and_then(|selector| find(selector, true))];
+            if a <= b { found } else { [found[1], found[0]] }
+        };
+        let pairs = both(Selector::Pair(a, b), (a != b).then_some(Selector::Pair(b, a)));
+        if pairs.iter().any(Option::is_some) {
+            return pairs;
         }
-        match [find(Selector::Wildcard(a), false), find(Selector::Wildcard(b), true)] {
+        match both(Selector::Wildcard(a), Some(Selector::Wildcard(b))) {
             [None, None] => [find(Selector::Default, false), None],
             wildcards => wildcards,
         }

@@ -51,6 +51,7 @@ pub struct Hit {
 
 impl Space {
     /// The shapes whose [boxes](crate::Shape::bounds) overlap `bounds`, in key order.
+    #[doc(alias("bb_query"))]
     pub fn box_query(&self, bounds: Aabb, query: Query) -> Vec<ShapeId> {
         self.collect_sorted(bounds, query, |site| Some(((), self.shape_id(site))))
     }

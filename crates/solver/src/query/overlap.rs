@@ -5,7 +5,7 @@ use crate::broad_phase::Site;
 use crate::long::{Length, Long};
 use crate::narrow_phase::{Gap, Manifold, Path, first_impact};
 use crate::shape::{Hull, Placed};
-use crate::{BodyId, Error, Geometry, ShapeId, Space, limits};
+use crate::{BodyId, Error, Geometry, Shape, ShapeId, Space, limits};
 use alloc::vec::Vec;
 use fixmunk_math::{Angle, Fx, Rot, Vec2};
 
@@ -50,13 +50,7 @@ impl Space {
         query: Query,
     ) -> Vec<Overlap> {
         let probe = probe.at(position, angle);
-        self.collect_sorted(probe.bounds(), query, |site| {
-            let (shape, gap) = self.gap_from(&probe, site);
-            let point = (gap.separation <= 0)
-                .then(|| Manifold::new(&probe, &shape, &gap, 0).deepest().position.to_vec2())?;
-            let depth = Fx::saturating_from_raw(-gap.separation);
-            Some(((), Overlap { shape: self.shape_id(site), normal: gap.normal, depth, point }))
-        })
+        self.collect_sorted(probe.bounds(), query, |site| Some(((), self.overlap(&probe, site)?)))
     }
 
     /// Fills `bodies` with the bodies that a probe overlaps or touches, each once and in key order,
@@ -130,9 +124,31 @@ impl Space {
         hits.first().copied()
     }
 
+    fn overlap(&self, probe: &Placed, site: Site) -> Option<Overlap> {
+        let (shape, gap) = self.gap_from(probe, site);
+        (gap.separation <= 0).then(|| Overlap {
+            shape: self.shape_id(site),
+            normal: gap.normal,
+            depth: Fx::saturating_from_raw(-gap.separation),
+            point: Manifold::new(probe, &shape, &gap, 0).deepest().position.to_vec2(),
+        })
+    }
+
     fn gap_from(&self, probe: &Placed, site: Site) -> (Placed<'_>, Gap) {
         let shape = self.placed(site);
         (shape, Gap::between(probe, &shape, 0))
+    }
+}
+
+impl Shape<'_> {
+    /// How it overlaps another shape, whatever their filters. It takes the part of the probe.
+    pub fn shapes_collide(self, other: Shape) -> Option<Overlap> {
+        other.space.overlap(&self.space.placed(self.record.site), other.record.site)
+    }
+
+    /// A probe of its form, to be placed as its body would be.
+    pub fn probe(self) -> Probe {
+        Probe(self.record.hull.clone())
     }
 }
 

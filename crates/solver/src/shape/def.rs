@@ -1,8 +1,10 @@
 //! What a shape is made from.
 
+use super::Hull;
 use crate::error::{Error, within, within_if_given};
-use crate::limits;
 use crate::macros::setters;
+use crate::store::Keys;
+use crate::{BodyKind, limits};
 use alloc::vec::Vec;
 use fixmunk_math::{Fx, Vec2, Wide, vec2};
 use serde::{Deserialize, Serialize};
@@ -195,7 +197,18 @@ impl ShapeDef {
         filter: Filter,
     }
 
-    /// Checks everything but the geometry, which [`Hull`](super::Hull) checks.
+    /// Its key, or else the one after the `largest` on its body.
+    pub(super) fn key_after(&self, largest: Option<u64>) -> Result<u64, Error> {
+        self.key.map_or_else(|| Keys::after(largest), Ok)
+    }
+
+    /// Checks it for a body of this kind, and tidies its geometry.
+    pub(super) fn hull(&mut self, kind: BodyKind) -> Result<Hull, Error> {
+        self.validate()?;
+        Hull::new(&mut self.geometry, self.radius, kind.reach())
+    }
+
+    /// Checks everything but the geometry, which [`Hull`] checks.
     pub(crate) fn validate(&self) -> Result<(), Error> {
         within("density", self.density, Wide::ZERO..=*limits::MASS.end())?;
         within_if_given("mass", self.mass, Wide::ZERO..=*limits::MASS.end())?;

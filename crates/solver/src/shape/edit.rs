@@ -1,11 +1,12 @@
 //! Adds, removes and changes shapes.
 
-use super::{Hull, Shape, ShapeDef, ShapeRecord};
-use crate::body::GROUND;
+use super::{Shape, ShapeDef, ShapeRecord};
 use crate::broad_phase::{Proxy, Site};
+use crate::limits::MAX_OBJECTS;
 use crate::narrow_phase::Gap;
-use crate::store::{Keys, NONE};
-use crate::{BodyId, Error, ShapeId, Space};
+use crate::store::{NONE, Record};
+use crate::{BodyDef, BodyId, BodyKind, Error, ShapeId, Space};
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 impl Space {
@@ -15,7 +16,7 @@ impl Space {
         let siblings = &self.bodies[owner].shapes;
         self.bodies[owner].properties.kind.check_shape_count(siblings.len() + 1)?;
         let largest = siblings.last().map(|&shape| self.shapes[shape].rank.1);
-        let key = def.key.map_or_else(|| Keys::after(largest), Ok)?;
+        let key = def.key_after(largest)?;
         let place = self.place_among_siblings(owner, key).err().ok_or(Error::RepeatedKey(key))?;
         let (record, slot) = (self.shape_record(body, key, def)?, self.shapes.vacancy()?);
         let id = ShapeId(self.shapes.insert(record));
@@ -23,6 +24,28 @@ impl Space {
         self.seat(slot);
         self.refresh_body(owner);
         Ok(id)
+    }
+
+    /// Adds a body with its shapes. If any of them is refused, nothing is added.
+    pub fn add_body_with(
+        &mut self,
+        def: BodyDef,
+        shapes: impl IntoIterator<Item = ShapeDef>,
+    ) -> Result<BodyId, Error> {
+        let (mut shapes, kind): (Vec<_>, _) = (shapes.into_iter().collect(), def.properties.kind);
+        kind.check_shape_count(shapes.len())?;
+        if self.shapes.len() + shapes.len() > MAX_OBJECTS as usize {
+            return Err(Error::TooMany { what: ShapeRecord::NAME, limit: MAX_OBJECTS.into() });
+        }
+        let mut keys = BTreeSet::new();
+        for shape in &mut shapes {
+            shape.hull(kind)?;
+            let key = shape.key_after(keys.last().copied())?;
+            keys.insert(key).then_some(()).ok_or(Error::RepeatedKey(key))?;
+        }
+        let body = self.add_body(def)?;
+        shapes.into_iter().try_for_each(|shape| self.add_shape(body, shape).map(drop))?;
+        Ok(body)
     }
 
     /// Removes a shape. What it touched wakes, and gets a separate event on the next tick.
@@ -39,6 +62,9 @@ impl Space {
     }
 
     /// Changes anything about a shape but its key. Its contacts go on where they still can.
+    ///
+    /// A change of `collision_type`, `sensor` or `one_way` ends them, and they begin afresh. So
+    /// the handler that was told of a begin is always the one that is told of its separate.
     pub fn update_shape(
         &mut self,
         id: ShapeId,
@@ -50,6 +76,10 @@ impl Space {
         change(&mut def);
         let record = self.shape_record(body, key, def)?;
         self.wake(self.bodies[body.0.slot].mover);
+        let role = |def: &ShapeDef| (def.collision_type, def.sensor, def.one_way);
+        if role(&record.def) != role(&self.shapes[slot].def) {
+            self.break_contacts_of(slot);
+        }
         self.reseat(&[slot], |space| space.shapes.edit(slot, |shape| *shape = record));
         self.refresh_body(body.0.slot);
         Ok(())
@@ -80,20 +110,23 @@ impl Space {
         key: u64,
         mut def: ShapeDef,
     ) -> Result<ShapeRecord, Error> {
-        def.validate()?;
         def.key = Some(key);
         let owner = &self.bodies[body.0.slot];
-        let hull = Hull::new(&mut def.geometry, def.radius, owner.properties.kind.reach())?;
+        let hull = def.hull(owner.properties.kind)?;
         Ok(ShapeRecord { rank: (owner.key, key), body, site: Site::moving(NONE), hull, def })
     }
 
     /// Removes a shape that its body no longer lists.
     pub(crate) fn discard_shape(&mut self, slot: u32) {
+        self.break_contacts_of(slot);
+        self.unseat(slot);
+        self.shapes.remove(slot);
+    }
+
+    fn break_contacts_of(&mut self, slot: u32) {
         for contact in self.contacts_of_shapes(&[slot]) {
             self.break_contact(contact);
         }
-        self.unseat(slot);
-        self.shapes.remove(slot);
     }
 
     /// Takes shapes out of the broad phase while `change` alters them, then puts them back with
@@ -143,11 +176,15 @@ impl Space {
         proxy
     }
 
-    /// A static shape finds no pairs of its own, so it wakes the sleepers that it has come to touch.
+    /// Wakes the sleepers that a shape has been put against, where the next step would not: a
+    /// static shape finds no pairs of its own, and a kinematic one at rest wakes nothing.
     fn wake_around(&mut self, site: Site) {
-        if self.broad_phase[site].mover != GROUND
-            || self.movers.active().len() + 1 == self.movers.len()
-        {
+        let disturbs = match self.bodies[self.shape_at(site).body.0.slot].properties.kind {
+            BodyKind::Dynamic => false,
+            BodyKind::Kinematic => !self.shape_at(site).def.sensor,
+            BodyKind::Static => true,
+        };
+        if !disturbs || self.movers.active().len() + 1 == self.movers.len() {
             return;
         }
         let mut touched = Vec::new();

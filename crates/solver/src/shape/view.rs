@@ -3,7 +3,7 @@
 use super::{Geometry, ShapeDef, ShapeRecord};
 use crate::{Body, ShapeId, Space};
 use core::fmt;
-use fixmunk_math::{Aabb, Wide};
+use fixmunk_math::{Aabb, Vec2, Wide};
 
 /// A view of a shape.
 #[derive(Clone, Copy)]
@@ -40,6 +40,7 @@ impl<'a> Shape<'a> {
     }
 
     /// The smallest box around it, in the world.
+    #[doc(alias("bb"))]
     pub fn bounds(self) -> Aabb {
         self.space.broad_phase[self.record.site].bounds
     }
@@ -52,6 +53,16 @@ impl<'a> Shape<'a> {
     /// The mass that it gives to a dynamic body.
     pub fn mass(self) -> Wide {
         self.def().mass.unwrap_or(self.area() * self.def().density)
+    }
+
+    /// The moment of that mass about the shape's own centre.
+    pub fn moment(self) -> Wide {
+        self.mass() * self.record.hull.mass.gyration_squared
+    }
+
+    /// Its centre of mass, in its body's frame.
+    pub fn center_of_gravity(self) -> Vec2 {
+        self.record.hull.mass.centroid
     }
 
     /// Its form, in the world.

@@ -1,7 +1,7 @@
 //! Short ways to build small scenes, and to read them as `f64`.
 
 use fixmunk_math::{Fx, Vec2, vec2};
-use fixmunk_solver::{BodyDef, BodyId, Settings, ShapeDef, Space};
+use fixmunk_solver::{BodyDef, BodyId, BodyKind, Handlers, Settings, ShapeDef, ShapeId, Space};
 
 pub fn num(value: f64) -> Fx {
     Fx::from_f64(value)
@@ -22,6 +22,24 @@ pub fn earth() -> Space {
 
 pub fn weightless() -> Space {
     Space::new(Settings::default()).unwrap()
+}
+
+/// On earth, where a group sleeps after half a second at rest.
+pub fn sleepy() -> Space {
+    Space::new(Settings { sleep_after: Some(Fx::HALF), ..earth_settings() }).unwrap()
+}
+
+/// A body's first shape.
+pub fn shape_of(space: &Space, body: BodyId) -> ShapeId {
+    space.body(body).unwrap().shapes().next().unwrap().id()
+}
+
+pub fn set_kind(space: &mut Space, body: BodyId, kind: BodyKind) {
+    space.update_body(body, |body| body.kind = kind).unwrap();
+}
+
+pub fn run_with<T>(space: &mut Space, ticks: u32, handlers: &Handlers<T>, data: &mut T) {
+    (0..ticks).for_each(|_| space.step_with(handlers, data).unwrap());
 }
 
 /// Adds a body with one shape.

@@ -1,9 +1,21 @@
 //! Tests of the solver through its public API.
 
+mod arbiters;
+mod bodies;
 mod bounces;
+mod changes;
 mod chipmunk;
 mod common;
 mod contacts;
 mod continuous;
+mod convex_pairs;
+mod events;
+mod handlers;
 mod joints;
+mod minkowski;
+mod one_way;
+mod queries;
+mod refusals;
+mod rigs;
 mod seams;
+mod sleep;
