@@ -49,3 +49,7 @@ pub use fixmunk_solver::*;
 pub use fixmunk_tiled as tiled;
 #[cfg(feature = "trace")]
 pub use fixmunk_trace as trace;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/solver.md")]
+struct SolverGuide;
