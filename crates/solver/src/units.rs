@@ -47,7 +47,7 @@ impl Divisor {
         let dividend = dividend + i64::from(*rest);
         let size = dividend.unsigned_abs() + (self.value as u64 - 1) / 2;
         let size = ((u128::from(size) * u128::from(self.inverse)) >> 63) as i64;
-        let quotient = if dividend < 0 { -size } else { size };
+        let quotient = core::hint::select_unpredictable(dividend < 0, -size, size);
         *rest = (dividend - quotient * self.value) as i16;
         quotient
     }

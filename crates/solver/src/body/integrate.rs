@@ -64,11 +64,9 @@ impl Axis {
     ) -> [Fx; 2] {
         let (mut speed, mut travel) =
             (scale(velocity.into(), -self.power), scale(travel.into(), -self.power));
-        if self.power < 0 {
-            let fine =
-                (raw(before) - (scale(raw(before), self.power) << -self.power)) * i64::from(free);
-            (speed, travel) = (speed + fine, travel + fine * units.substeps);
-        }
+        let dropped = (-self.power).max(0);
+        let fine = (raw(before) - (scale(raw(before), -dropped) << dropped)) * i64::from(free);
+        (speed, travel) = (speed + fine, travel + fine * units.substeps);
         [
             Fx::from_raw(limit(speed, self.max_speed)),
             Fx::from_raw(units.rate.carry(travel, rest) as i32),

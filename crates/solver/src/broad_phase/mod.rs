@@ -191,15 +191,19 @@ impl BroadPhase {
         shapes: &Paged<ShapeRecord>,
         units: &Units,
     ) {
-        self.each_proxy(mover, |this, index| {
-            let proxy = &mut this.moving.proxies[index];
-            proxy.place(
-                &mover.pose(),
-                if proxy.round { &[] } else { &shapes[proxy.shape].hull.corners },
-            );
-            let bounds = proxy.bounds;
-            this.make_room(index, bounds, step, units);
-        });
+        self.each_proxy(
+            mover,
+            #[inline(always)]
+            |this, index| {
+                let proxy = &mut this.moving.proxies[index];
+                proxy.place(
+                    &mover.pose(),
+                    if proxy.round { &[] } else { &shapes[proxy.shape].hull.corners },
+                );
+                let bounds = proxy.bounds;
+                this.make_room(index, bounds, step, units);
+            },
+        );
     }
 
     /// Lists a pair whose contact has ended, if it is still near.

@@ -16,7 +16,7 @@ use super::{End, Ends, JointKind, JointRecord, Strain};
 use crate::Space;
 use crate::body::Pose;
 use crate::lanes::Quad;
-use crate::long::limit;
+use crate::long::{limit, round};
 use crate::macros::both;
 use crate::solve::Bodies;
 use fixmunk_math::{Fx, Vec2, Wide};
@@ -29,6 +29,11 @@ pub(super) struct Block {
     /// The solver's rows of its two bodies.
     bodies: [usize; 2],
     len: usize,
+    /// The velocities that its impulses have given so far in this substep. Only differences of these
+    /// are applied, so rounding never builds up in the warm start.
+    applied: [i64; 6],
+    /// What rounding those has left over in this tick's earlier substeps, in Q32.32.
+    rests: [i32; 6],
     pub strain: Strain,
     tuning: Tuning,
     rows: [Row; 3],
@@ -46,6 +51,8 @@ impl Block {
         Self {
             bodies: [0; 2],
             len: 0,
+            applied: [0; 6],
+            rests: [0; 6],
             strain: Strain::default(),
             tuning: Tuning::new(
                 &joint.properties,
@@ -65,27 +72,47 @@ impl Block {
     pub fn prepare(&mut self, space: &Space, poses: &[Pose]) {
         self.strain = Strain { total: Default::default(), ..space.joint_states[self.state].strain };
         self.bodies = both!(side => space.movers[self.movers[side]].row as usize);
+        self.rests = [0; 6];
         self.measure(poses);
     }
 
-    pub fn warm_start(&self, velocities: &mut [Quad]) {
-        add(self.change::<3>(&self.strain.impulses), self.bodies, velocities);
+    pub fn warm_start(&mut self, velocities: &mut [Quad]) {
+        self.applied = [0; 6];
+        self.apply::<3>(1, velocities);
     }
 
-    /// Follows the bodies after they have moved, and turns the coming warm start with them.
-    pub fn follow(&mut self, poses: &[Pose], bodies: &mut Bodies) {
+    /// The pass before the bodies move.
+    pub fn push(&mut self, velocities: &mut [Quad]) {
         match self.len {
-            1 => self.follow_rows::<1>(poses, bodies),
-            _ => self.follow_rows::<3>(poses, bodies),
+            1 => self.solve::<true, 1>(velocities),
+            2 => self.solve::<true, 2>(velocities),
+            _ => self.solve::<true, 3>(velocities),
+        };
+    }
+
+    /// The pass after they have moved to `poses`.
+    pub fn relax(&mut self, poses: &[Pose], bodies: &mut Bodies) {
+        match self.len {
+            1 => self.relax_rows::<1>(poses, bodies),
+            2 => self.relax_rows::<2>(poses, bodies),
+            _ => self.relax_rows::<3>(poses, bodies),
         }
     }
 
-    /// The pass before the bodies move if `PUSH`, and otherwise the one after.
-    pub fn solve<const PUSH: bool>(&mut self, velocities: &mut [Quad]) {
-        match self.len {
-            1 => self.solve_rows::<PUSH, 1>(velocities),
-            2 => self.solve_rows::<PUSH, 2>(velocities),
-            _ => self.solve_rows::<PUSH, 3>(velocities),
+    /// A stiff joint ends the substep true to the new poses. The force of a spring, or of a joint
+    /// that works as Chipmunk's do, belongs to the old ones.
+    #[inline(always)]
+    fn relax_rows<const N: usize>(&mut self, poses: &[Pose], bodies: &mut Bodies) {
+        let follows_first = self.tuning.is_stiff && !self.tuning.is_spring;
+        if follows_first {
+            self.follow::<N>(poses, bodies);
+        }
+        self.rests = self.solve::<false, N>(&mut bodies.velocity);
+        for row in 0..N {
+            self.rows[row].report(self.strain.impulses[row], &mut self.strain.total);
+        }
+        if !follows_first {
+            self.follow::<N>(poses, bodies);
         }
     }
 
@@ -99,17 +126,13 @@ impl Block {
         (self.len, self.strain.notch) = (rows.finish(), ends.notch);
     }
 
+    /// Follows the bodies after they have moved, and turns the coming warm start with them.
     #[inline(always)]
-    fn follow_rows<const N: usize>(&mut self, poses: &[Pose], bodies: &mut Bodies) {
-        let (old_change, old_speeds) =
-            (self.change::<N>(&self.strain.impulses), self.speeds::<N>(&bodies.moved));
+    fn follow<const N: usize>(&mut self, poses: &[Pose], bodies: &mut Bodies) {
+        let old_speeds = self.speeds::<N>(&bodies.moved);
         self.measure(poses);
-        let (mut change, speeds) =
-            (self.change::<N>(&self.strain.impulses), self.speeds::<N>(&bodies.moved));
-        for i in 0..6 {
-            change[i] = old_change[i] - change[i];
-        }
-        add(change, self.bodies, &mut bodies.unconstrained);
+        self.apply::<N>(-1, &mut bodies.unconstrained);
+        let speeds = self.speeds::<N>(&bodies.moved);
         for row in 0..N {
             let drift = (speeds[row].raw() - old_speeds[row].raw() + (1 << 16)) >> 17;
             self.strain.drift[row] = Fx::from_raw(limit(drift, MAX_BIAS));
@@ -117,23 +140,11 @@ impl Block {
     }
 
     #[inline(always)]
-    fn solve_rows<const PUSH: bool, const N: usize>(&mut self, velocities: &mut [Quad]) {
-        // A spring's force belongs to the start of the substep.
-        if PUSH || !self.tuning.is_spring {
-            let new =
-                self.within_max_force::<N>(self.impulses::<PUSH, N>(self.speeds::<N>(velocities)));
-            let mut steps = [Wide::ZERO; 3];
-            for row in 0..N {
-                steps[row] = Wide::from_raw(new[row].raw() - self.strain.impulses[row].raw());
-            }
-            add(self.change::<N>(&steps), self.bodies, velocities);
-            self.strain.impulses = new;
-        }
-        if !PUSH {
-            for row in 0..N {
-                self.rows[row].report(self.strain.impulses[row], &mut self.strain.total);
-            }
-        }
+    fn solve<const PUSH: bool, const N: usize>(&mut self, velocities: &mut [Quad]) -> [i32; 6] {
+        let impulses =
+            self.within_max_force::<N>(self.impulses::<PUSH, N>(self.speeds::<N>(velocities)));
+        self.strain.impulses[..N].copy_from_slice(&impulses[..N]);
+        self.apply::<N>(1, velocities)
     }
 
     /// The impulses that meet the targets, given the rows' present speeds.
@@ -141,7 +152,7 @@ impl Block {
     fn impulses<const PUSH: bool, const N: usize>(&self, mut errors: [Wide; 3]) -> [Wide; 3] {
         let (rows, old, last) = (&self.rows, &self.strain.impulses, N - 1);
         for index in 0..N {
-            if PUSH && !self.tuning.is_spring {
+            if (PUSH || !self.tuning.is_stiff) && !self.tuning.is_spring {
                 errors[index] += Wide::from(self.strain.drift[index]);
             }
             if index < last {
@@ -192,23 +203,35 @@ impl Block {
         speeds
     }
 
-    /// M⁻¹·Jᵀ·λ, in raw Q16.16.
+    /// Adds the part of M⁻¹·Jᵀ·λ that has not been applied yet, times `sign`. Returns what rounding leaves.
     #[inline(always)]
-    fn change<const N: usize>(&self, impulses: &[Wide; 3]) -> [i64; 6] {
-        let mut change = [0; 6];
+    fn apply<const N: usize>(&mut self, sign: i64, velocities: &mut [Quad]) -> [i32; 6] {
+        let (mut exact, mut whole, mut rests) = (self.rests.map(i64::from), [0; 6], [0; 6]);
         for row in 0..N {
-            self.rows[row].add_response(impulses[row], &mut change);
+            self.rows[row].add_response(self.strain.impulses[row], &mut exact);
         }
-        change
+        for i in 0..6 {
+            whole[i] = round(exact[i], 16);
+            rests[i] = (exact[i] - (whole[i] << 16)) as i32;
+        }
+        for side in 0..2 {
+            let velocity = &mut velocities[self.bodies[side]];
+            for axis in 0..3 {
+                let (i, old) = (3 * side + axis, i64::from(velocity[axis]));
+                let new =
+                    old + sign * (whole[i] - core::mem::replace(&mut self.applied[i], whole[i]));
+                velocity[axis] = if new.unsigned_abs() <= MAX_VELOCITY as u64 {
+                    new as i32
+                } else {
+                    too_fast(new)
+                };
+            }
+        }
+        rests
     }
 }
 
-#[inline(always)]
-fn add(change: [i64; 6], bodies: [usize; 2], velocities: &mut [Quad]) {
-    for side in 0..2 {
-        let velocity = &mut velocities[bodies[side]];
-        for i in 0..3 {
-            velocity[i] = limit(i64::from(velocity[i]) + change[3 * side + i], MAX_VELOCITY);
-        }
-    }
+#[cold]
+fn too_fast(velocity: i64) -> i32 {
+    limit(velocity, MAX_VELOCITY)
 }

@@ -1,7 +1,8 @@
 //! The order in which the awake joints are solved.
 //!
-//! It follows from their keys alone, so it is no part of the state. Hinges go first, each in the
-//! first colour that its bodies have free, and then every other joint in key order.
+//! It follows from their keys alone, so it is no part of the state. In key order, each takes the
+//! first colour that its bodies have free. Hinges go first, colour by colour, and then the other
+//! joints. Those of one colour do not wait for each other, so a core works on several at once.
 
 use super::block::Block;
 use super::hinge::{Hinge, Hinges};
@@ -28,9 +29,11 @@ pub(crate) struct Plan {
     breakable: Vec<u32>,
     // Buffers.
     order: Vec<(u64, u32)>,
-    /// By the solver's row: the colours that a body's hinges hold, and its place among the poses.
+    /// By the solver's row: the colours that a body's joints hold, and its place among the poses.
     uses: Vec<(u64, Option<usize>)>,
     coloured: Vec<(u32, Hinge)>,
+    /// The colour, key and slot of each joint that is no hinge.
+    others: Vec<(u32, u64, u32)>,
 }
 
 /// Runs a method of [`Hinges`] on every batch.
@@ -48,13 +51,13 @@ impl Plan {
     pub fn warm_start(&mut self, backend: Backend, bodies: &mut Bodies) {
         let velocities = &mut bodies.velocity[..];
         each_hinge!(self, backend, warm_start(velocities));
-        self.blocks.iter().for_each(|block| block.warm_start(velocities));
+        self.blocks.iter_mut().for_each(|block| block.warm_start(velocities));
     }
 
     pub fn push(&mut self, backend: Backend, bodies: &mut Bodies, units: &Units) {
         let velocities = &mut bodies.velocity[..];
         each_hinge!(self, backend, push(velocities, units));
-        self.blocks.iter_mut().for_each(|block| block.solve::<true>(velocities));
+        self.blocks.iter_mut().for_each(|block| block.push(velocities));
     }
 
     /// Follows the bodies after they have moved.
@@ -70,13 +73,12 @@ impl Plan {
             let mover = &space.movers[mover];
             self.poses[place] = mover.pose_after(bodies.travel[mover.row as usize], &space.units);
         }
-        self.blocks.iter_mut().for_each(|block| block.follow(&self.poses, bodies));
     }
 
     pub fn relax(&mut self, backend: Backend, bodies: &mut Bodies) {
         let velocities = &mut bodies.velocity[..];
         each_hinge!(self, backend, relax(velocities));
-        self.blocks.iter_mut().for_each(|block| block.solve::<false>(velocities));
+        self.blocks.iter_mut().for_each(|block| block.relax(&self.poses, bodies));
     }
 
     fn rebuild(&mut self, space: &Space, rows: usize) {
@@ -89,17 +91,27 @@ impl Plan {
         for index in 0..self.order.len() {
             let slot = self.order[index].1;
             let joint = &space.joints[slot];
-            match Hinge::new(space, joint)
-                .and_then(|hinge| Some((self.take_colour(space, &hinge)?, hinge)))
-            {
-                Some(coloured) => self.coloured.push(coloured),
-                None => {
-                    let poses = joint.bodies.map(|body| self.pose_of(space, body));
-                    self.blocks.push(Block::new(space, joint, poses));
-                }
+            let colour = self.take_colour(space, states[joint.state].movers);
+            match Hinge::new(space, joint).filter(|_| colour < u64::BITS) {
+                Some(hinge) => self.coloured.push((colour, hinge)),
+                None => self.others.push((colour, joint.key, slot)),
             }
             self.breakable.extend(joint.properties.break_force.map(|_| slot));
         }
+        self.others.sort_unstable();
+        for index in 0..self.others.len() {
+            let joint = &space.joints[self.others[index].2];
+            let poses = joint.bodies.map(|body| self.pose_of(space, body));
+            self.blocks.push(Block::new(space, joint, poses));
+        }
+        self.hinged.extend(
+            self.coloured
+                .iter()
+                .flat_map(|(_, hinge)| hinge.movers)
+                .filter(|&mover| mover != GROUND),
+        );
+        self.hinged.sort_unstable();
+        self.hinged.dedup();
         self.coloured.sort_unstable_by_key(|&(colour, hinge)| (colour, hinge.movers));
         for batch in
             self.coloured.chunk_by(|a, b| a.0 == b.0).flat_map(|colour| colour.chunks(BATCH))
@@ -118,22 +130,19 @@ impl Plan {
         self.order.clear();
         self.uses.clear();
         self.coloured.clear();
+        self.others.clear();
     }
 
-    /// The first colour that the hinge's dynamic bodies have free, if any is.
-    fn take_colour(&mut self, space: &Space, hinge: &Hinge) -> Option<u32> {
-        let movers = hinge.movers.map(|mover| &space.movers[mover]);
-        let dynamic = movers.iter().filter(|mover| mover.is_dynamic());
-        let taken = dynamic.fold(0, |taken, mover| taken | self.uses[mover.row as usize].0);
-        let colour = Some(taken.trailing_ones()).filter(|&colour| colour < u64::BITS)?;
-        for (slot, mover) in hinge.movers.into_iter().zip(movers) {
-            let colours = &mut self.uses[mover.row as usize].0;
-            if *colours == 0 || mover.row == 0 && slot != GROUND {
-                self.hinged.push(slot);
-            }
-            *colours |= 1 << colour;
-        }
-        Some(colour)
+    /// The first colour that a joint's dynamic bodies have free, or 64 if none is.
+    fn take_colour(&mut self, space: &Space, movers: [u32; 2]) -> u32 {
+        let rows = movers
+            .iter()
+            .map(|&mover| &space.movers[mover])
+            .filter(|mover| mover.is_dynamic())
+            .map(|mover| mover.row as usize);
+        let colour = rows.clone().fold(0, |taken, row| taken | self.uses[row].0).trailing_ones();
+        rows.for_each(|row| self.uses[row].0 |= 1_u64.unbounded_shl(colour));
+        colour
     }
 
     /// A body's place among the poses. Blocks share that of a body that is awake.

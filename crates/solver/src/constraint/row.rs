@@ -15,14 +15,14 @@ const BITS: u32 = 20;
 pub(super) struct Side {
     /// Added to its speed, in the push pass and in the relax pass.
     bias: [Wide; 2],
-    /// The share of its impulse that the push pass gives up.
-    give: Wide,
+    /// The share of its impulse that each pass gives up.
+    give: [Wide; 2],
 }
 
 impl Side {
     #[inline(always)]
     fn exactly(bias: Wide) -> Self {
-        Self { bias: [bias; 2], give: Wide::ZERO }
+        Self { bias: [bias; 2], give: [Wide::ZERO; 2] }
     }
 
     #[inline(always)]
@@ -32,11 +32,9 @@ impl Side {
 
     #[inline(always)]
     pub fn soften<const PUSH: bool>(&self, impulse: Wide) -> Wide {
-        if PUSH {
-            Wide::from_raw(impulse.raw() - product(impulse.raw(), self.give.raw(), 32))
-        } else {
-            impulse
-        }
+        Wide::from_raw(
+            impulse.raw() - product(impulse.raw(), self.give[usize::from(!PUSH)].raw(), 32),
+        )
     }
 }
 
@@ -71,18 +69,19 @@ impl Row {
         Wide::from_raw(terms.sum::<i64>() >> (BITS - 16))
     }
 
-    /// Adds the velocities that an impulse gives, in raw Q16.16.
+    /// Adds the velocities that an impulse gives, in Q32.32.
     #[inline(always)]
     pub fn add_response(&self, impulse: Wide, change: &mut [i64; 6]) {
         for (change, &response) in change.iter_mut().zip(&self.response) {
-            *change += product(response, impulse.raw(), 64);
+            *change += ((i128::from(response) * i128::from(impulse.raw() << 16)) >> 64) as i64;
         }
     }
 
     /// The impulse that would meet its goal if it were rigid, and the side that is at work.
     #[inline(always)]
     pub fn rigid<const PUSH: bool>(&self, old: Wide, error: Wide) -> (Wide, &Side) {
-        let impulse = |side: &Side| old - self.mass * (error + side.bias::<PUSH>());
+        let impulse =
+            |side: &Side| old - self.mass * Wide::from_raw(error.raw() + side.bias::<PUSH>().raw());
         let pushing = impulse(&self.sides[0]);
         if !self.is_range || pushing > Wide::ZERO {
             return (pushing, &self.sides[0]);
@@ -243,7 +242,10 @@ impl Tuning {
     fn correct(&self, error: Wide, scale: &Scale) -> Side {
         let bias =
             (shifted(error, scale.power) * self.rate).min(scale.max_bias).max(-scale.max_bias);
-        Side { bias: [bias, if self.is_stiff { Wide::ZERO } else { bias }], give: self.give }
+        Side {
+            bias: [bias, if self.is_stiff { Wide::ZERO } else { bias }],
+            give: [self.give, Wide::ZERO],
+        }
     }
 
     /// A stop that is `free` lets the row close the rest of the way within the substep.
@@ -263,7 +265,10 @@ impl Tuning {
         let strain = pull * self.substep * stiffness;
         let implicit = strain * (strain * strain * 16).min(Wide::ONE);
         let give = reciprocal(Wide::ONE + drag * stiffness + implicit);
-        (Side { give, ..Side::default() }, -(pull * give) * shifted(stretch, scale.power))
+        (
+            Side { give: [give; 2], ..Side::default() },
+            -(pull * give) * shifted(stretch, scale.power),
+        )
     }
 }
 

@@ -70,7 +70,6 @@ impl Space {
                     self.tell_separations(listener, self.events.len() - 1);
                 }
                 (Some(meeting), Some(slot)) => {
-                    self.contacts[slot].suspect = false;
                     self.fit_contact(slot, &meeting);
                 }
                 (Some(meeting), None) => {

@@ -114,11 +114,13 @@ impl Bounces {
         }
     }
 
+    /// Whether any contact of this tick is elastic.
+    pub fn are_possible(&self) -> bool {
+        self.any_elastic
+    }
+
     /// Resolves the impacts of this substep. The velocities include its gravity and no warm start.
     pub fn resolve(&mut self, space: &Space, batches: &mut Batches, bodies: &mut Bodies) {
-        if !self.any_elastic {
-            return;
-        }
         let speeds = space.units.bounce_speeds;
         batches.sweep(
             space.backend,
@@ -163,8 +165,13 @@ impl Bounces {
     /// Makes each struck body travel at its old velocity until its impact.
     pub fn delay(&self, bodies: &mut Bodies) {
         for Struck { row, before, time, .. } in &self.struck {
-            for (moved, &before) in bodies.moved[*row as usize].iter_mut().zip(before).take(3) {
-                *moved += long::round((i64::from(before) - i64::from(*moved)) * time, 16) as i32;
+            let (moved, travel) =
+                (&mut bodies.moved[*row as usize], &mut bodies.travel[*row as usize]);
+            for axis in 0..3 {
+                let change =
+                    long::round((i64::from(before[axis]) - i64::from(moved[axis])) * time, 16)
+                        as i32;
+                (moved[axis], travel[axis]) = (moved[axis] + change, travel[axis] + change);
             }
         }
     }

@@ -14,7 +14,7 @@ use alloc::vec::Vec;
 use fixmunk_math::{Fx, Rot};
 
 /// A manifold is kept while its shapes shift by less than their thickness divided by this.
-const THICKNESS_OVER_TOLERANCE: i64 = 8;
+const THICKNESS_OVER_TOLERANCE: i64 = 4;
 
 /// See [`Space::order`].
 pub(crate) type Order = (Rank, BodyKind, Rank);
@@ -108,7 +108,6 @@ impl Space {
             two_points: false,
             first: false,
             skipped: false,
-            suspect: false,
             material: Material::default(),
             rows: Rows::default(),
             normal: Rot::IDENTITY,

@@ -131,8 +131,6 @@ pub(crate) struct Contact {
     pub first: bool,
     /// Whether its last pre-solve handler refused it.
     pub skipped: bool,
-    /// Whether it is waiting to be checked for a seam.
-    suspect: bool,
     pub material: Material,
     pub rows: Rows<i32>,
     /// From `a` to `b`.

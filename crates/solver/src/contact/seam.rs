@@ -70,30 +70,34 @@ impl Space {
         site.is_fixed() || self.movers[self.broad_phase[site].mover].compound
     }
 
-    /// The plane, among the rider's contacts, that hides the other shape most deeply.
+    /// The plane, among the rider's contacts, that hides the other shape most deeply. A contact
+    /// that is itself waiting to be checked still has the plane of the last tick.
     fn cover(&self, encounter: Encounter) -> Option<Cover> {
         let mut links = self.links_of(encounter.rider);
         let covers =
             core::iter::from_fn(|| links.next(&self.contacts)).filter_map(|(slot, side)| {
-                let contact @ Contact { mode: Mode::Solid, suspect: false, skipped: false, .. } =
+                let contact @ Contact { mode: Mode::Solid, skipped: false, .. } =
                     &self.contacts[slot]
                 else {
                     return None;
                 };
                 let up = if side == 0 { -contact.normal } else { contact.normal };
-                let support = (contact.fit != Fit::Outdated).then_some(contact.sites[1 - side])?;
-                Some(Cover { up, height: self.hidden_height(encounter, support, up)? })
+                let support = contact.sites[1 - side];
+                if contact.fit == Fit::Outdated || support == encounter.other {
+                    return None;
+                }
+                self.cover_by(encounter, support, up)
             });
         covers.min_by_key(|cover| (cover.height, cover.up.cos_raw(), cover.up.sin_raw()))
     }
 
-    /// How far the other shape stands above the plane of `support`, if that plane hides it.
-    fn hidden_height(
+    /// The plane of `support`, if it hides the other shape.
+    fn cover_by(
         &self,
         Encounter { rider, other, normal, time }: Encounter,
         support: Site,
         up: Rot,
-    ) -> Option<Length> {
+    ) -> Option<Cover> {
         let (ground, mover) = (self.broad_phase[support].mover, self.broad_phase[other].mover);
         let may_be_behind = ground == GROUND && time > Time::START;
         let may_be_flush = ground == mover && up != normal && !self.shape_at(other).def.sensor;
@@ -102,6 +106,9 @@ impl Space {
         }
         let (origin, support, other) =
             (self.placed(rider).centre, self.placed(support), self.path(other));
+        // A rider that is tilted a little lends the contact its own normal. The plane is the support's.
+        let up =
+            support.edge_facing(up).map_or(up, |edge| support.rot * support.corners[edge].normal);
         let height = other.start.reach(origin, up) - support.reach(origin, up);
         let rise = Long::from(other.step.shift).dot(up).max(0) + other.step.arc(other.swing);
         let behind = may_be_behind && height + rise < -self.units.part;
@@ -110,6 +117,7 @@ impl Space {
             support.reach(origin, normal) - other.start.reach(origin, normal)
                 > height.max(0) + ROUNDING
         };
-        (behind || may_be_flush && height <= self.units.touch && cuts()).then_some(height)
+        (behind || may_be_flush && height <= self.units.touch && cuts())
+            .then_some(Cover { up, height })
     }
 }

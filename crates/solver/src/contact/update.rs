@@ -56,7 +56,6 @@ impl Space {
         let turned =
             alignment(normal, meeting.manifold.normal) < SAME_NORMAL || meeting.time > Time::START;
         if mode == Mode::Solid && turned && self.may_be_at_seam(sites) {
-            self.contacts[slot].suspect = true;
             scratch.arrivals.push(Arrival { slot: Some(slot), ..self.arrival(sites, meeting) });
         } else {
             self.fit_contact(slot, &meeting);

@@ -1,12 +1,9 @@
 //! The one or two points at which a pair is held apart.
 
 use super::gap::{Facing, Feature, Gap};
-use crate::long::{Length, Long, alignment};
+use crate::long::{Length, Long};
 use crate::shape::Placed;
 use fixmunk_math::Rot;
-
-/// The least cosine, in Q2.30, at which an edge counts as lying in a plane: about 2.5°.
-const IN_PLANE: i64 = (1 << 30) - (1 << 20);
 
 /// A point of a [`Manifold`].
 #[derive(Clone, Copy)]
@@ -49,9 +46,7 @@ impl Manifold {
     /// The manifold from `ground` to `rider` on the edge of `ground` that faces `up`, if it has such
     /// an edge and part of `rider` is over it.
     pub fn on_edge(ground: &Placed, rider: &Placed, up: Rot, merge: Length) -> Option<Self> {
-        let up = ground.rot.inverse() * up;
-        let edge =
-            ground.corners.iter().position(|corner| alignment(corner.normal, up) > IN_PLANE)?;
+        let edge = ground.edge_facing(up)?;
         let facing = (!rider.corners.is_empty()).then(|| Facing::new(ground, edge, rider))?;
         (!facing.misses()).then(|| Self::clip(&facing, ground.radius, rider.radius, merge))
     }

@@ -4,7 +4,7 @@ use super::Geometry;
 use crate::error::{Error, within};
 use crate::geometry::{MassProperties, convex_hull, mass_properties};
 use crate::limits;
-use crate::long::{Length, Long, raw};
+use crate::long::{Length, Long, alignment, raw};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use fixmunk_math::{Aabb, Fx, Rot, Vec2};
@@ -132,6 +132,17 @@ impl Placed<'_> {
     pub fn next(&self, index: usize) -> &Corner {
         &self.corners
             [core::hint::select_unpredictable(index + 1 == self.corners.len(), 0, index + 1)]
+    }
+
+    /// The edge whose normal is nearest to `direction`, if that is within about 5°.
+    pub fn edge_facing(&self, direction: Rot) -> Option<usize> {
+        let local = self.rot.inverse() * direction;
+        let edges = self
+            .corners
+            .iter()
+            .enumerate()
+            .map(|(edge, corner)| (alignment(corner.normal, local), edge));
+        edges.max().filter(|&(cosine, _)| cosine > (1 << 30) - (1 << 22)).map(|(_, edge)| edge)
     }
 
     /// How far it extends from `origin` in `direction`.

@@ -46,6 +46,17 @@ macro_rules! each_value {
     }};
 }
 
+#[inline(always)]
+fn accelerate(velocity: &mut i32, unconstrained: &mut i32, push: i32, limit: i32) {
+    *unconstrained = velocity.wrapping_sub(*unconstrained);
+    *velocity = velocity.wrapping_add(push).min(limit).max(-limit);
+}
+
+#[inline(always)]
+fn repeat(velocity: &mut i32, last_impulses: &mut i32) {
+    (*last_impulses, *velocity) = (*velocity, velocity.wrapping_add(*last_impulses));
+}
+
 impl Bodies {
     pub fn len(&self) -> usize {
         self.velocity.len()
@@ -80,8 +91,11 @@ impl Bodies {
         self.movers.iter().zip(rows).map(|(&mover, (velocity, travel))| (mover, velocity, travel))
     }
 
-    pub fn start(&mut self) {
+    pub fn forget_last_impulses(&mut self) {
         self.unconstrained.clone_from(&self.velocity);
+    }
+
+    pub fn start(&mut self) {
         self.moved.resize(self.len(), [0; 4]);
         self.travel.clear();
         self.travel.resize(self.len(), [0; 4]);
@@ -90,29 +104,31 @@ impl Bodies {
     /// Adds gravity and forces. For now `unconstrained` holds what the last substep's constraints added.
     pub fn accelerate(&mut self, backend: Backend) {
         each_value!(backend, self: velocity, unconstrained, push, limit => {
-            *unconstrained = velocity.wrapping_sub(*unconstrained);
-            *velocity = velocity.wrapping_add(*push).min(*limit).max(-*limit);
+            accelerate(velocity, unconstrained, *push, *limit);
         });
     }
 
     /// Warm starts every constraint at once, by repeating what they added up to on each body.
     pub fn repeat_last_impulses(&mut self, backend: Backend) {
         each_value!(backend, self: velocity, unconstrained => {
-            (*unconstrained, *velocity) = (*velocity, velocity.wrapping_add(*unconstrained));
+            repeat(velocity, unconstrained);
+        });
+    }
+
+    /// Both of those, in one sweep.
+    pub fn accelerate_and_repeat(&mut self, backend: Backend) {
+        each_value!(backend, self: velocity, unconstrained, push, limit => {
+            accelerate(velocity, unconstrained, *push, *limit);
+            repeat(velocity, unconstrained);
         });
     }
 
     /// Clamps each velocity, which takes no part in the warm start, and has the body move with it.
     pub fn set_off(&mut self, backend: Backend) {
-        each_value!(backend, self: velocity, unconstrained, moved, limit => {
+        each_value!(backend, self: velocity, unconstrained, moved, travel, limit => {
             *moved = (*velocity).min(*limit).max(-*limit);
             *unconstrained = unconstrained.wrapping_add(moved.wrapping_sub(*velocity));
             *velocity = *moved;
-        });
-    }
-
-    pub fn travel(&mut self, backend: Backend) {
-        each_value!(backend, self: travel, moved => {
             *travel = travel.wrapping_add(*moved);
         });
     }

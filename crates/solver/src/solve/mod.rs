@@ -11,6 +11,10 @@ use crate::constraint::Plan;
 use crate::contact::{Arrival, Batches, Bounces};
 use alloc::vec::Vec;
 
+/// The constraints are swept to warm start only once in this many substeps. In between, each body
+/// repeats what they last added up to, which is far cheaper but repeats their rounding too.
+const REPEATS: i64 = 4;
+
 /// The buffers of a step. Only the plan of the joints means anything from one tick to the next.
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -56,10 +60,18 @@ impl Space {
         let (backend, units) = (self.backend, &self.units);
         bodies.start();
         for substep in 0..units.substeps {
-            bodies.accelerate(backend);
-            bounces.resolve(self, batches, bodies);
-            bodies.repeat_last_impulses(backend);
-            if substep == 0 {
+            let afresh = substep % REPEATS == 0;
+            if afresh {
+                bodies.forget_last_impulses();
+            }
+            if bounces.are_possible() {
+                bodies.accelerate(backend);
+                bounces.resolve(self, batches, bodies);
+                bodies.repeat_last_impulses(backend);
+            } else {
+                bodies.accelerate_and_repeat(backend);
+            }
+            if afresh {
                 plan.warm_start(backend, bodies);
                 batches.warm_start(backend, bodies);
             }
@@ -70,7 +82,7 @@ impl Space {
 
             bodies.set_off(backend);
             bounces.delay(bodies);
-            bodies.travel(backend);
+
             plan.follow(self, bodies);
 
             plan.relax(backend, bodies);

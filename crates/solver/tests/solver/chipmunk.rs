@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use fixmunk_math::{Fx, Vec2, Wide};
+use fixmunk_math::{Fx, Rot, Vec2, Wide, vec2};
 use fixmunk_solver::{BodyDef, JointDef, JointKind, JointProperties, Moment, Settings, Space};
 use serde::Deserialize;
 
@@ -15,26 +15,20 @@ fn tolerance(chipmunk_error: f64) -> f64 {
     2.0 * chipmunk_error + 0.005
 }
 
-/// The cases that are outside the tolerance today, by kind, name and substeps. Each is a fault.
-const KNOWN_MISMATCHES: [(&str, &str, u32); 13] = [
-    // Rounding is repeated with each substep's warm start, so a free pair's momentum drifts.
-    ("DampedRotarySpring", "spinning pair", 16),
-    ("DampedSpring", "tumbling pair", 16),
-    ("Gear", "negative ratio with a phase", 16),
-    ("Pin", "tumbling pair", 16),
-    ("Pivot", "tumbling pair", 16),
-    // `max_bias` limits each axis, where Chipmunk limits the vector.
-    ("Pivot", "servo", 4),
-    ("Pivot", "servo", 16),
-    // Joints with a `max_force`.
-    ("Gear", "slipping clutch", 16),
-    ("RotaryLimit", "weak stop", 4),
-    ("Slide", "rope pays out", 4),
-    ("Slide", "rope pays out", 16),
-    // An error of 13 mm that more substeps do not shrink.
-    ("Groove", "tumbling pair", 4),
-    ("Groove", "tumbling pair", 16),
-];
+/// How far Chipmunk's own peg leaves its groove in a recording that starts on it. Chipmunk solves
+/// the groove as a pivot and drops part of the impulse, which no smaller step mends. It is 17 mm for
+/// the tumbling pair. `joints::a_peg_stays_in_a_tumbling_groove` shows that fixmunk's stays in.
+fn groove_error(recording: &Recording) -> f64 {
+    let JointKind::Groove(groove) = recording.setup.joint else { return 0.0 };
+    let along = (groove.groove_b - groove.groove_a).direction().unwrap();
+    let aside = |pose: &[f64; 6]| {
+        let [xa, ya, a, xb, yb, b] = pose.map(Fx::from_f64);
+        let peg = vec2(xb - xa, yb - ya) + Rot::from_angle(b).rotate(groove.anchor_b);
+        along.cross(Rot::from_angle(a).unrotate(peg) - groove.groove_a).abs().to_f64()
+    };
+    let starts_on_it = aside(&recording.poses[0]) < 0.1;
+    if starts_on_it { recording.poses.iter().map(aside).fold(0.0, f64::max) } else { 0.0 }
+}
 
 #[derive(Deserialize)]
 struct Recording {
@@ -112,14 +106,16 @@ fn assert_matches_chipmunk(kind: &str) {
     let mut mismatches = Vec::new();
     for recording in &recordings {
         for (&substeps, &chipmunk_error) in &recording.chipmunk_errors {
-            let (error, allowed) = (greatest_error(recording, substeps), tolerance(chipmunk_error));
+            let (error, allowed) = (
+                greatest_error(recording, substeps),
+                tolerance(chipmunk_error) + groove_error(recording),
+            );
             let outcome = format!(
                 "{}, {substeps} substeps: {error:.4} of {allowed:.4}",
                 recording.setup.name
             );
             println!("{outcome}");
-            let is_known = KNOWN_MISMATCHES.contains(&(kind, &recording.setup.name, substeps));
-            mismatches.extend((error > allowed && !is_known).then_some(outcome));
+            mismatches.extend((error > allowed).then_some(outcome));
         }
     }
     assert!(mismatches.is_empty(), "{mismatches:#?}");

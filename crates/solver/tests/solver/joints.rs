@@ -3,8 +3,8 @@
 use crate::common::*;
 use fixmunk_math::{Vec2, vec2, wide};
 use fixmunk_solver::{
-    BodyDef, DampedRotarySpring, DampedSpring, Gear, JointDef, JointKind, Pin, Pivot, Settings,
-    ShapeDef, SimpleMotor, Slide, Space,
+    BodyDef, DampedRotarySpring, DampedSpring, Gear, Groove, JointDef, JointKind, Pin, Pivot,
+    Settings, ShapeDef, SimpleMotor, Slide, Space,
 };
 
 /// Kinetic plus potential energy, under a gravity of −10.
@@ -166,5 +166,47 @@ fn a_geared_pair_turns_for_two_hours_without_slipping() {
         let [fast, slow] = wheels.map(|wheel| state(&space, wheel));
         assert_near(fast.angle, 72_000.0, 72.0);
         assert_near(slow.angle * -2.0, fast.angle, 1e-3);
+    }
+}
+
+#[test]
+fn a_peg_stays_in_a_tumbling_groove() {
+    let mut space = weightless();
+    let rail = add(
+        &mut space,
+        at(0.0, 0.0).velocity(xy(0.5, -1.0)).spin(1).mass(3),
+        ShapeDef::circle(1).group(1),
+    );
+    let bead = add(&mut space, at(2.0, -0.5).velocity(xy(-0.5, 2.0)).spin(-2), unit_box().group(1));
+    let groove = Groove { groove_a: vec2(-3, 0), groove_b: vec2(3, 0), anchor_b: xy(0.0, 0.5) };
+    let joint = space.add_joint(JointDef::new(rail, bead, groove)).unwrap();
+    for _ in 0..300 {
+        space.step();
+        let peg = space
+            .body(rail)
+            .unwrap()
+            .world_to_local(space.joint(joint).unwrap().world_anchors()[1]);
+        assert!(peg.y.abs() < num(0.002) && peg.x.abs() < num(3.002), "{peg}");
+    }
+}
+
+#[test]
+fn a_free_jointed_pair_keeps_its_momentum() {
+    let (anchor_a, anchor_b) = (xy(1.0, 0.5), xy(-1.0, 0.5));
+    let kinds: [JointKind; 2] =
+        [Pivot { anchor_a, anchor_b }.into(), Pin { anchor_a, ..Pin::default() }.into()];
+    for (kind, substeps) in kinds.into_iter().flat_map(|kind| [(kind, 4), (kind, 32)]) {
+        let mut space = Space::new(Settings { substeps, ..Settings::default() }).unwrap();
+        let a = add(
+            &mut space,
+            at(0.0, 0.0).velocity(xy(0.5, -1.0)).spin(1).mass(3),
+            unit_box().group(1),
+        );
+        let b = add(&mut space, at(2.0, 0.0).velocity(xy(-0.5, 2.0)).spin(-2), unit_box().group(1));
+        space.add_joint(JointDef::new(a, b, kind)).unwrap();
+        run(&mut space, 600);
+        let [a, b] = [a, b].map(|body| state(&space, body));
+        assert_near(3.0 * a.vx + b.vx, 1.0, 0.03);
+        assert_near(3.0 * a.vy + b.vy, -1.0, 0.03);
     }
 }
