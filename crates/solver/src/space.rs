@@ -46,6 +46,8 @@ pub struct Space {
     pub(crate) broad_phase: BroadPhase,
     /// The first link of the contacts of each static shape that has any.
     pub(crate) fixed_contacts: HashMap<u32, u32>,
+    /// How many contacts have begun since they were last put in order in memory.
+    pub(crate) scattered_contacts: usize,
     pub(crate) backend: Backend,
     pub(crate) brute_force: bool,
     pub(crate) local: Local,
@@ -68,6 +70,7 @@ clone_in_place!(Space {
     pending,
     broad_phase,
     fixed_contacts,
+    scattered_contacts,
     backend,
     brute_force,
     local,
@@ -118,6 +121,7 @@ impl Space {
             pending: Vec::new(),
             broad_phase: BroadPhase::default(),
             fixed_contacts: HashMap::new(),
+            scattered_contacts: 0,
             backend: Backend::up_to(SimdLevel::Avx512),
             brute_force: false,
             local: Local::default(),

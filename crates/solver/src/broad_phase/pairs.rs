@@ -11,6 +11,8 @@ use core::ops::ControlFlow;
 
 /// With more near pairs than this for each shape, the list is given up for a while.
 const NEAR_PAIRS_PER_SHAPE: usize = 64;
+/// With more shapes than this, the near list is kept roughly in the order of their memory.
+const MANY_SHAPES: usize = 32_768;
 const CROWDED_TICKS: u8 = 32;
 
 /// A pair without a contact whose swept boxes overlap.
@@ -26,6 +28,8 @@ pub(crate) struct Candidate {
 pub(crate) struct Search {
     pub candidates: Vec<Candidate>,
     found: Vec<[Site; 2]>,
+    /// How many pairs have joined the near list since it was last put in the order of memory.
+    unsorted: usize,
     entries: Vec<Entry>,
     pub(super) counts: Vec<u32>,
 }
@@ -167,8 +171,15 @@ impl Space {
     #[inline(never)]
     fn scan_near_list(&mut self, search: &mut Search) {
         let mut near = core::mem::take(&mut self.broad_phase.near);
+        if search.unsorted > near.len().max(MANY_SHAPES) / 2 {
+            search.unsorted = 0;
+            if self.broad_phase.moving.proxies.len() > MANY_SHAPES {
+                near.sort_unstable_by_key(|[a, _]| a.index());
+            }
+        }
         let (broad, old) = (&self.broad_phase, near.len());
         near.extend_from_slice(&search.found);
+        search.unsorted += search.found.len();
         // Every pair is written, and the counts say which stay: a branch would be mispredicted.
         search.candidates.resize(near.len(), Candidate { sites: [Site::NONE; 2], place: NONE });
         let (mut kept, mut picked) = (0, 0);

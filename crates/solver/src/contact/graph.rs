@@ -16,6 +16,9 @@ use fixmunk_math::{Fx, Rot};
 /// A manifold is kept while its shapes shift by less than their thickness divided by this.
 const THICKNESS_OVER_TOLERANCE: i64 = 4;
 
+/// So few contacts are quick to reach in any order.
+const FITS_IN_CACHE: usize = 4096;
+
 /// See [`Space::order`].
 pub(crate) type Order = (Rank, BodyKind, Rank);
 
@@ -95,7 +98,7 @@ impl Space {
         let [a, b] = sites.map(|site| self.shape_at(site));
         let movers = sites.map(|site| self.broad_phase[site].mover);
         let solid = self.movers[movers[0]].is_dynamic() && !a.def.sensor && !b.def.sensor;
-        let next = sites.map(|site| self.links_of(site).0);
+
         let contact = Contact {
             movers,
             bearing: Bearing::default(),
@@ -108,22 +111,53 @@ impl Space {
             two_points: false,
             first: false,
             skipped: false,
+            manifold_digest: 0,
             material: Material::default(),
             rows: Rows::default(),
             normal: Rot::IDENTITY,
             sites,
             name: Domain::Pair.start().pair(a.rank.0, a.rank.1).pair(b.rank.0, b.rank.1).finish(),
             previous: [NONE; 2],
-            next,
+            next: [NONE; 2],
         };
         let slot = self.contacts.insert(contact);
-        for side in 0..2 {
-            let link = 2 * slot + side as u32;
-            self.set_previous(next[side], link);
-            self.set_first_link(sites[side], link);
-        }
+        self.push_links(slot);
+        self.scattered_contacts += 1;
         self.derive_contact(slot);
         slot
+    }
+
+    /// Once many contacts have come and gone, moves them into the order of their bodies. A large
+    /// space then walks its memory in order, and not at random.
+    pub(crate) fn tidy_contacts(&mut self, buffer: &mut Vec<(u32, u32)>) {
+        if self.scattered_contacts < FITS_IN_CACHE.max(self.contacts.len() / 4) {
+            return;
+        }
+        self.scattered_contacts = 0;
+        if self.contacts.len() < FITS_IN_CACHE {
+            return;
+        }
+        let awake = self.movers.active();
+        self.contacts.rearrange(
+            buffer,
+            |contact| contact.movers[0],
+            |contact| contact.movers.iter().any(|&mover| awake.contains(mover)),
+        );
+        let slots = 0..self.contacts.len() as u32;
+        for slot in slots.clone() {
+            self.contacts[slot].sites.into_iter().for_each(|site| self.set_first_link(site, NONE));
+        }
+        slots.for_each(|slot| self.push_links(slot));
+    }
+
+    /// Puts a contact at the head of both its shapes' lists.
+    fn push_links(&mut self, slot: u32) {
+        for (side, site) in self.contacts[slot].sites.into_iter().enumerate() {
+            let (link, next) = (2 * slot + side as u32, self.links_of(site).0);
+            (self.contacts[slot].previous[side], self.contacts[slot].next[side]) = (NONE, next);
+            self.set_previous(next, link);
+            self.set_first_link(site, link);
+        }
     }
 
     /// Works out all that a contact takes from its shapes and bodies, short of its rows.

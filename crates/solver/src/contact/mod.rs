@@ -131,6 +131,8 @@ pub(crate) struct Contact {
     pub first: bool,
     /// Whether its last pre-solve handler refused it.
     pub skipped: bool,
+    /// A digest of its name, bearing, normal and arms, which last for many ticks.
+    manifold_digest: u64,
     pub material: Material,
     pub rows: Rows<i32>,
     /// From `a` to `b`.
@@ -144,6 +146,16 @@ pub(crate) struct Contact {
 }
 
 impl Contact {
+    #[inline(always)]
+    fn digest_manifold(&mut self, Grip { normal, arms, .. }: &Grip) {
+        let ([x, y, angle_a, angle_b], arms) = (self.bearing.0, arms.map(|[a, b]| word(a, b)));
+        let digest = Digest::new(1).pair(self.name, word(normal.cos_raw(), normal.sin_raw()));
+        self.manifold_digest = digest
+            .pair(word(x, y), word(angle_a, angle_b))
+            .pair(arms[0], arms[1])
+            .word(arms[2])
+            .finish();
+    }
     /// Leaves it out of this tick. The kernel will not follow its gaps, so they last no longer.
     pub fn skip(&mut self) {
         (self.skipped, self.fit) = (true, Fit::Brief);
@@ -156,20 +168,15 @@ impl Digested for Contact {
     #[inline]
     fn digest(&self) -> u64 {
         let Rows { tangent, first, second, .. } = &self.rows;
-        let pair = |[low, high]: [i32; 2]| word(low, high);
         let flags = [
             self.mode as u8,
             self.fit as u8,
             self.colour,
             u8::from(self.two_points) | u8::from(self.skipped) << 1,
         ];
-        let [x, y, angle_a, angle_b] = self.bearing.0;
         let digest = Digest::new(0)
-            .pair(self.name, word(self.normal.cos_raw(), self.normal.sin_raw()))
-            .pair(word(x, y), word(angle_a, angle_b))
-            .pair(pair(tangent.arm), word(tangent.impulse, i32::from_le_bytes(flags)))
-            .pair(pair(first.row.arm), word(first.row.impulse, first.gap))
-            .pair(pair(second.row.arm), word(second.row.impulse, second.gap));
+            .pair(self.manifold_digest, word(tangent.impulse, i32::from_le_bytes(flags)))
+            .pair(word(first.row.impulse, first.gap), word(second.row.impulse, second.gap));
         digest.finish()
     }
 }

@@ -175,10 +175,11 @@ impl Contact {
         }
     }
 
-    /// Builds the rows. `gains` are the two bodies' [`Inertia::gain`]s.
+    /// Builds the rows, once the bearing is set. `gains` are the two bodies' [`Inertia::gain`]s.
     #[inline(always)]
     pub fn set_grip(&mut self, grip: &Grip, gains: [i32; 2], units: &Units) {
         (self.normal, self.two_points) = (grip.normal, grip.two_points);
+        self.digest_manifold(grip);
         let rows = &mut self.rows;
         let (cos, sin) = parts(grip.normal);
         rows.normal = [round(cos, 30 - BITS) as i32, round(sin, 30 - BITS) as i32];

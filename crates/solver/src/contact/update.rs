@@ -28,6 +28,7 @@ pub(crate) struct Meeting {
 impl Space {
     #[inline(never)]
     pub(crate) fn update_contacts(&mut self, scratch: &mut Scratch) {
+        self.tidy_contacts(&mut scratch.rearranged);
         let widest_gap = self.units.gap(self.units.part);
         let mut active = Cursor::default();
         while let Some(slot) = active.next(self.contacts.active()) {
@@ -122,9 +123,9 @@ impl Space {
         grip.arms[2] =
             both!(side => movers[side].inertia.arm(reach(side, deepest).fine_dot(normal), units));
         grip.impulses = contact.impulses_for(&grip);
-        contact.set_grip(&grip, both!(side => movers[side].inertia.gain), units);
         contact.bearing =
             Bearing::new(movers[0].stance(Step::default()), movers[1].stance(Step::default()));
+        contact.set_grip(&grip, both!(side => movers[side].inertia.gain), units);
         contact.fit = if swept { Fit::Brief } else { Fit::Lasting };
     }
 }

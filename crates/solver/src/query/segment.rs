@@ -4,19 +4,27 @@ use super::{Hit, Query, sorted};
 use crate::broad_phase::{Beam, Site};
 use crate::lanes::with_lanes;
 use crate::limits::STATIC_REACH;
-use crate::long::{Length, Long, parts, raw};
+use crate::long::{Length, Long, Turn, raw};
 use crate::shape::Placed;
 use crate::{Shape, Space};
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 use fixmunk_math::{Fx, Rot, Vec2};
+
+/// The direction of a normal, in the beam's frame.
+#[derive(Clone, Copy)]
+enum Outward {
+    Edge(Rot),
+    /// From the centre of a circle, and not yet of unit length.
+    Round(Long),
+}
 
 /// Where a beam enters a shape.
 #[derive(Clone, Copy)]
 struct Entry {
     /// Zero if it began inside.
     distance: Length,
-    /// The direction of the normal there, in the beam's frame.
-    outward: Long,
+    outward: Outward,
 }
 
 impl Space {
@@ -61,16 +69,17 @@ impl Space {
 
     /// Visits each shape that the beam enters, in no defined order. `visit` may shorten the beam.
     #[inline(always)]
-    fn cast(&self, mut beam: Beam, query: Query, mut visit: impl FnMut(Site, Entry, &mut Beam)) {
+    fn cast(&self, beam: Beam, query: Query, mut visit: impl FnMut(Site, Entry, &mut Beam)) {
         let mut consider = |site: Site, beam: &mut Beam| {
             if let Some(entry) = enter(&self.placed(site), beam).filter(|_| self.sees(query, site))
             {
                 visit(site, entry, beam);
             }
         };
+        let (broad, beam) = (&self.broad_phase, &mut { beam });
         with_lanes!(self.backend, lanes => {
-            self.broad_phase.moving.tree.cast(lanes, &mut beam, |index, beam| consider(Site::moving(index), beam));
-            self.broad_phase.fixed.tree.cast(lanes, &mut beam, |index, beam| consider(Site::fixed(index), beam));
+            broad.moving.tree.cast(lanes, beam, |index, beam| consider(Site::moving(index), beam));
+            broad.fixed.tree.cast(lanes, beam, |index, beam| consider(Site::fixed(index), beam));
         });
     }
 
@@ -79,7 +88,11 @@ impl Space {
         let (point, normal) = if started_inside {
             (beam.start, self.nearest_point(site, beam.start).gradient)
         } else {
-            let normal = beam.direction * outward.polar().0;
+            let outward = match outward {
+                Outward::Edge(normal) => normal,
+                Outward::Round(way) => way.polar().0,
+            };
+            let normal = outward.turned(beam.direction);
             ((beam.at(distance) - Long::along(normal, beam.radius)).to_vec2(), normal)
         };
         Hit {
@@ -110,7 +123,7 @@ fn beam(from: Vec2, to: Vec2, radius: Fx) -> Beam {
 struct Chord {
     near: Length,
     far: Length,
-    outward: Long,
+    outward: Outward,
 }
 
 /// Where the beam's centre enters the shape grown by the beam's radius.
@@ -135,40 +148,55 @@ fn through_circle(centre: Long, radius: Length) -> Option<Chord> {
     Some(Chord {
         near: centre.x - half,
         far: centre.x + half,
-        outward: Long { x: -half.max(1), y: -centre.y },
+        outward: Outward::Round(Long { x: -half.max(1), y: -centre.y }),
     })
 }
 
 /// A rounded hull's outline is its edges moved outward, and a circle at each corner.
 fn through_hull(shape: &Placed, centre: Long, radius: Length, direction: Rot) -> Option<Chord> {
-    let turn = direction.inverse() * shape.rot;
-    let mut whole = Chord { near: Length::MAX, far: Length::MIN, outward: Long::default() };
-    let mut include = |part: Chord| {
-        whole.outward = if part.near < whole.near { part.outward } else { whole.outward };
-        (whole.near, whole.far) = (whole.near.min(part.near), whole.far.max(part.far));
-    };
+    let turn = shape.rot.unturned(direction);
+    let mut whole = Chord { near: Length::MAX, far: Length::MIN, outward: Outward::Edge(turn) };
+    // The edge that crosses the axis downward faces the beam, and the one that crosses upward is behind.
+    let (mut facing, mut behind) = (None, None);
     let mut start = centre + Long::from(shape.corners[0].point).rotated(turn);
     for (index, corner) in shape.corners.iter().enumerate() {
         let end = centre + Long::from(shape.next(index).point).rotated(turn);
-        let offset =
-            if radius == 0 { Long::default() } else { Long::along(turn * corner.normal, radius) };
+        let offset = if radius == 0 {
+            Long::default()
+        } else {
+            Long::along(corner.normal.turned(turn), radius)
+        };
         let (a, b) = (start + offset, end + offset);
-        if (a.y != b.y) & (a.y.min(b.y) <= 0) & (a.y.max(b.y) >= 0) {
-            let (crossing, (x, y)) =
-                (a.x + (b.x - a.x) * a.y / (a.y - b.y), parts(turn * corner.normal));
-            // An edge that runs downward faces the beam.
-            include(Chord {
-                near: if a.y > b.y { crossing } else { Length::MAX },
-                far: crossing,
-                outward: Long { x, y },
-            });
-        }
+        facing = select_unpredictable(
+            (a.y >= 0) & (b.y <= 0) & (a.y != b.y),
+            Some((a, b, index)),
+            facing,
+        );
+        behind = select_unpredictable((a.y <= 0) & (b.y >= 0) & (a.y != b.y), Some((a, b)), behind);
         if (radius > 0 || shape.corners.len() == 2)
             && let Some(chord) = through_circle(start, radius)
         {
-            include(chord);
+            whole.include(chord);
         }
         start = end;
     }
+    let crossing = |a: Long, b: Long| a.x + (b.x - a.x) * a.y / (a.y - b.y);
+    if let Some((a, b, edge)) = facing {
+        let (near, outward) =
+            (crossing(a, b), Outward::Edge(shape.corners[edge].normal.turned(turn)));
+        whole.include(Chord { near, far: near, outward });
+    }
+    // How far it reaches matters only if it may be behind the start.
+    if let Some((a, b)) = behind.filter(|_| whole.far < 0) {
+        whole.far = whole.far.max(crossing(a, b));
+    }
     (whole.near <= whole.far).then_some(whole)
+}
+
+impl Chord {
+    #[inline(always)]
+    fn include(&mut self, part: Self) {
+        self.outward = if part.near < self.near { part.outward } else { self.outward };
+        (self.near, self.far) = (self.near.min(part.near), self.far.max(part.far));
+    }
 }

@@ -21,6 +21,7 @@ pub(crate) struct Scratch {
     /// The movers that a velocity rule has steered, in order.
     pub steered: Vec<(u32, Velocity)>,
     pub search: Search,
+    pub rearranged: Vec<(u32, u32)>,
     /// Contacts that have parted, and those that a pre-solve handler refused on the last tick.
     pub parted: Vec<u32>,
     pub skipped: Vec<u32>,

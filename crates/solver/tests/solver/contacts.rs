@@ -254,3 +254,26 @@ fn a_pile_in_pixels_behaves_like_its_twin_in_metres() {
         );
     }
 }
+
+#[test]
+fn rearranging_many_contacts_in_memory_changes_no_result() {
+    let mut space =
+        Space::new(Settings { sleep_after: Some(num(0.1)), ..earth_settings() }).unwrap();
+    add_floor(&mut space);
+    for index in 0..6000 {
+        let (column, row) = (f64::from(index % 300), f64::from(index / 300));
+        add(
+            &mut space,
+            at(1.02 * column - 153.0 + 0.3 * (row % 2.0), 0.5 + 1.1 * row),
+            ShapeDef::circle(num(0.5)),
+        );
+    }
+    // A copy from bytes has its contacts in other slots, and rearranges them on other ticks.
+    for _ in 0..6 {
+        let mut copy = Space::from_bytes(&space.to_bytes()).unwrap();
+        run(&mut space, 30);
+        run(&mut copy, 30);
+        assert_eq!(space.checksum(), copy.checksum());
+    }
+    assert!(space.contact_count() > 8000);
+}
