@@ -92,7 +92,7 @@ pub fn diff_replays<S: Simulation>(
     };
     if first <= end_a.min(end_b) {
         let (mut a, mut b) = (Run::<S>::at(a, first, limits)?, Run::<S>::at(b, first, limits)?);
-        for tick in first.. {
+        for tick in first..=end_a.min(end_b) {
             if !a.check.agrees_with(b.check) {
                 parting.checksum.get_or_insert(tick);
             }

@@ -248,11 +248,11 @@ impl<S: Simulation> Client<S> {
     }
 
     /// Edits the confirmed state, as a determinism bug would, to rehearse a desync.
-    pub fn tamper(&mut self, edit: impl FnOnce(&mut S)) {
-        if let Some(Session { timeline, .. }) = &mut self.session {
-            edit(&mut timeline.confirmed);
-            timeline.compare();
-        }
+    pub fn tamper<T>(&mut self, edit: impl FnOnce(&mut S) -> T) -> Option<T> {
+        let timeline = &mut self.session.as_mut()?.timeline;
+        let result = edit(&mut timeline.confirmed);
+        timeline.compare();
+        Some(result)
     }
 
     fn timeline(&self) -> Option<&Timeline<S>> {

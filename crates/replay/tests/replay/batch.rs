@@ -5,7 +5,8 @@ use std::fs;
 use fixmunk_replay::Rejection;
 use rayon::ThreadPoolBuilder;
 
-use crate::take::{TAKE, Take, forge, verifier};
+use crate::forge::forge;
+use crate::take::{TAKE, Take, verifier};
 use crate::toy::FATAL_PUSH;
 
 #[test]

@@ -3,7 +3,8 @@ use fixmunk_replay::{
     recover,
 };
 
-use crate::take::{TAKE, Take, forge, split, verify};
+use crate::forge::{forge, split};
+use crate::take::{TAKE, Take, verify};
 use crate::toy::{Toy, mix};
 
 fn each_flip(file: &[u8]) -> impl Iterator<Item = Vec<u8>> {

@@ -1,6 +1,7 @@
 use fixmunk_replay::{Replay, Simulation, Snapshot};
 
-use crate::take::{TAKE, Take, join};
+use crate::forge::join;
+use crate::take::{TAKE, Take};
 
 const NUDGED: Take = Take { push_at: Some((2, -5)), ..TAKE };
 

@@ -1,6 +1,7 @@
 use fixmunk_replay::{Limits, Playback, Rejection, Replay, Simulation};
 
-use crate::take::{ME, TAKE, Take, forge, verify};
+use crate::forge::forge;
+use crate::take::{ME, TAKE, Take, verify};
 use crate::toy::Toy;
 
 const KEYED: Take = Take { keyframe_every: 50, ..TAKE };

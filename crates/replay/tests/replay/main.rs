@@ -4,6 +4,7 @@
 mod batch;
 mod damage;
 mod diff;
+mod forge;
 mod format;
 mod keyframes;
 mod migrate;

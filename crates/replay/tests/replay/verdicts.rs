@@ -4,7 +4,8 @@ use fixmunk_replay::{
 };
 use serde_json::json;
 
-use crate::take::{ME, TAKE, Take, forge, verifier, verify};
+use crate::forge::forge;
+use crate::take::{ME, TAKE, Take, verifier, verify};
 use crate::toy::{TRACK, Toy, Track};
 
 #[test]
