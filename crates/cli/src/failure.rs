@@ -11,12 +11,10 @@ use std::process::ExitCode;
 pub enum Status {
     Success = 0,
     /// A replay was rejected, or two files differ.
-    #[allow(dead_code, reason = "each command uses the statuses that apply to it")]
     Rejected = 1,
     /// The input or the arguments cannot be used. `clap` exits with the same.
     Unusable = 2,
     /// A replay is of another physics revision.
-    #[allow(dead_code, reason = "each command uses the statuses that apply to it")]
     OtherRevision = 3,
 }
 

@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use fixmunk::World;
 use fixmunk::parts::text::Source;
 use fixmunk::parts::{Catalogue, Hooks};
 use fixmunk::replay::{FileKind, Snapshot};
 use fixmunk::tiled::{Import, Importer, Mapping, is_map};
+use fixmunk::{Level, World};
 
 use crate::failure::{Failure, InFile};
 
@@ -70,6 +70,14 @@ impl Loader {
         let mapping = self.mapping.as_ref().map(Mapping::load).transpose()?.unwrap_or_default();
         Ok(Importer { mapping, catalogue: self.catalogue(file)?, hooks: Hooks::stock() }
             .import(file)?)
+    }
+
+    /// The level in `file`.
+    pub fn level(&self, file: &Path) -> Result<Level, Failure> {
+        match self.world(file, 0)? {
+            (world, Start::Level) => Ok(world.into_level()),
+            (_, Start::Snapshot) => Err("it is a snapshot, and not a level").in_file(file),
+        }
     }
 
     /// The start of the level in `bytes`, which were read from `file`.

@@ -1,6 +1,8 @@
 //! The `fixmunk` command. `docs/cli.md` is its manual.
 
+mod budget;
 mod commands;
+mod document;
 mod failure;
 mod input;
 mod output;

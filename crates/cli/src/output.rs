@@ -100,6 +100,15 @@ pub fn check_distinct(inputs: &[&Path], outputs: &[&Path]) -> Result<(), Failure
     Ok(())
 }
 
+/// `text` with its control characters escaped, so that a name from a stranger's file can neither
+/// forge a line nor steer the terminal.
+pub fn one_line(text: impl std::fmt::Display) -> String {
+    let escaped = |letter: char| {
+        if letter.is_control() { letter.escape_debug().to_string() } else { letter.into() }
+    };
+    text.to_string().chars().map(escaped).collect()
+}
+
 /// Standard output, buffered. Once its reader has gone, as `head` does, writes succeed unheard, so
 /// that the command still finishes its files.
 pub type Results = BufWriter<Listener>;

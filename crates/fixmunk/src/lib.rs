@@ -39,6 +39,8 @@
 pub use fixmunk_leak as leak;
 pub use fixmunk_level as level;
 pub use fixmunk_level::{Level, World};
+#[cfg(feature = "lockstep")]
+pub use fixmunk_lockstep as lockstep;
 pub use fixmunk_math as math;
 pub use fixmunk_math::{Aabb, Angle, Fx, Rot, Vec2, Wide, WideVec2, fx, vec2, wide, wide_vec2};
 pub use fixmunk_parts as parts;
@@ -53,3 +55,7 @@ pub use fixmunk_trace as trace;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/solver.md")]
 struct SolverGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/replays.md")]
+struct ReplaysGuide;

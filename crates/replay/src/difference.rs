@@ -8,7 +8,7 @@ use serde_content::{Data, Number, Serializer, Value};
 /// A field in which two values differ.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Difference {
-    /// The way to the field, such as `bodies.ball.velocity[0]`.
+    /// The way to the field, such as `bodies.ball.velocity.x`.
     pub path: String,
     /// Its value in the first, or `absent`.
     pub a: String,

@@ -19,15 +19,29 @@ macro_rules! commands {
     };
 }
 
+mod bot;
 mod catalogue;
+mod diff;
 mod import;
+mod inspect;
+mod migrate;
+mod recover;
 mod run;
 mod schema;
+mod serve;
 mod trace;
+mod verify;
 
 commands! {
     Run => run,
     Import => import,
+    Verify => verify,
+    Diff => diff,
+    Inspect => inspect,
+    Migrate => migrate,
+    Recover => recover,
+    Serve => serve,
+    Bot => bot,
     Trace => trace,
     Catalogue => catalogue,
     Schema => schema,

@@ -1,7 +1,11 @@
 //! The `fixmunk` binary, as a user runs it. Each command has a module.
 
+#[path = "../../../replay/tests/replay/forge.rs"]
+mod forge;
 mod import;
+mod lockstep;
 mod parts;
+mod replays;
 mod run;
 
 use std::fs;

@@ -78,7 +78,9 @@ impl<S: Simulation> Desync<S> {
                 self.tick,
                 state.checksum()
             ));
-            Snapshot::write(File::create(&path)?, state)?;
+            let partial = path.with_added_extension("partial");
+            Snapshot::write(File::create(&partial)?, state)?;
+            std::fs::rename(partial, &path)?;
             Ok(path)
         };
         Ok([save("client", &self.client)?, save("server", &self.server)?])

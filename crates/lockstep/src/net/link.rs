@@ -43,7 +43,10 @@ impl From<tungstenite::Error> for LinkError {
         match error {
             tungstenite::Error::Http(response) => {
                 let text = String::from_utf8_lossy(response.body().as_deref().unwrap_or_default());
-                Self::Refused(response.status().as_u16(), text.trim().escape_debug().to_string())
+                Self::Refused(
+                    response.status().as_u16(),
+                    text.trim().replace(char::is_control, " "),
+                )
             }
             other => Self::Socket(other.into()),
         }
