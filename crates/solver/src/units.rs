@@ -142,7 +142,7 @@ impl Units {
     /// A length or speed, in kernel units.
     #[inline(always)]
     pub fn in_kernel(&self, value: i64) -> i64 {
-        scale(value, -self.shift)
+        if self.shift == 0 { value } else { scale(value, -self.shift) }
     }
 
     /// A separation as the kernels hold it.

@@ -109,10 +109,10 @@ impl Hinges {
                             self.bodies[side][lane] = mover.row.max(resting_row(index)) as i32;
                             // The ground's mover is at the origin, unturned, and its arms stay zero.
             let end = End::new(mover.pose(), hinge.offsets[side]);
-                            let power = ARM_BITS as i32 - 16 - units.shift - mover.inertia.lever;
+                            let bits = 48 - ARM_BITS as i32 + units.shift + mover.inertia.lever;
                             let arm = if hinge.movers[side] == GROUND { Long::default() } else { end.arm };
-                            self.arms[side][0][lane] = scale(arm.x, power) as i32;
-                            self.arms[side][1][lane] = scale(arm.y, power) as i32;
+                            self.arms[side][0][lane] = ((arm.x << 32) >> bits) as i32;
+                            self.arms[side][1][lane] = ((arm.y << 32) >> bits) as i32;
                             end.point()
                         });
             let (error, strain) = (points[1] - points[0], &space.joint_states[hinge.state].strain);

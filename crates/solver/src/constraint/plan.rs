@@ -8,7 +8,7 @@ use super::block::Block;
 use super::hinge::{Hinge, Hinges};
 use crate::body::{GROUND, Pose};
 use crate::lanes::{BATCH, Backend, each_window, with_lanes};
-use crate::long::{limit, scale};
+use crate::long::{limit, round};
 use crate::solve::{Bodies, Scratch};
 use crate::units::Units;
 use crate::{Event, Joint, Space};
@@ -65,7 +65,7 @@ impl Plan {
         let substep = space.units.substep.raw() >> 2;
         for &(row, lever) in &self.levers {
             let moved = &mut bodies.moved[row as usize];
-            moved[3] = limit(scale(i64::from(moved[2]) * substep, -16 - lever), 1 << 30);
+            moved[3] = limit(round(i64::from(moved[2]) * substep, (16 + lever) as u32), 1 << 30);
         }
         let (moved, unconstrained) = (&bodies.moved[..], &mut bodies.unconstrained[..]);
         each_hinge!(self, space.backend, follow(moved, unconstrained));
