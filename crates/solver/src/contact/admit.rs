@@ -3,14 +3,10 @@
 use super::{Contact, Fit, Meeting, Mode, Order};
 use crate::broad_phase::Site;
 use crate::handler::Listener;
-use crate::long::{Length, Long, alignment};
+use crate::long::{Length, Long};
 use crate::solve::Scratch;
 use crate::store::NONE;
 use crate::{Event, Space};
-use fixmunk_math::Rot;
-
-/// The least cosine, in Q2.30, between a normal and the solid side of a one-way shape: 60°.
-const ONE_WAY: i64 = 1 << 29;
 
 /// A pair that has met, waiting its turn.
 #[derive(Clone, Copy)]
@@ -55,8 +51,13 @@ impl Space {
         }
         self.events[first_event..].sort_unstable_by_key(Event::order);
         self.tell_separations(listener, first_event);
+        self.admit_arrivals(listener, scratch);
+    }
 
-        let Scratch { arrivals, turns, to_wake, .. } = scratch;
+    /// Gives each arrival its turn. It leaves the pairs that another contact hides in `hidden`.
+    pub(crate) fn admit_arrivals(&mut self, listener: &mut Listener, scratch: &mut Scratch) {
+        let Scratch { arrivals, turns, to_wake, hidden, .. } = scratch;
+        hidden.clear();
         turns.extend(0..arrivals.len() as u32);
         turns.sort_unstable_by_key(|&index| {
             (arrivals[index as usize].meeting.time, &arrivals[index as usize].order)
@@ -64,7 +65,8 @@ impl Space {
         for index in turns.drain(..) {
             let arrival = &arrivals[index as usize];
             match (self.across_seams(arrival.sites, &arrival.meeting), arrival.slot) {
-                (None, None) => {}
+                (None, None) => hidden.push(*arrival),
+                (Some(met), None) if self.skims_one_way(arrival.sites, met.manifold.normal) => {}
                 (None, Some(slot)) => {
                     self.part(slot);
                     self.tell_separations(listener, self.events.len() - 1);
@@ -99,15 +101,6 @@ impl Space {
         }
     }
 
-    /// Whether a contact with this normal comes from the solid side of each one-way shape.
-    pub(crate) fn faces_one_way(&self, sites: [Site; 2], normal: Rot) -> bool {
-        sites.into_iter().zip([normal, -normal]).all(|(site, outward)| {
-            let solid_side = self.shape_at(site).def.one_way.and_then(|side| side.direction());
-            solid_side
-                .is_none_or(|side| alignment(self.broad_phase[site].rot * side, outward) > ONE_WAY)
-        })
-    }
-
     fn part(&mut self, slot: u32) {
         self.broad_phase.relist(self.contacts[slot].sites);
         let event = self.end_contact(slot, false);
@@ -134,10 +127,7 @@ impl Space {
         let [a, b] = sites.map(|site| self.party(self.broad_phase[site].shape));
         self.events.push(Event::Begin { a, b, speed });
 
-        // A body that is part of the way through a one-way shape, and leaving, is let go.
-        let one_way = sites.iter().any(|&site| self.shape_at(site).def.one_way.is_some());
-        let leaving = point.separation < -self.units.part && speed.raw() < 0;
-        if one_way && (leaving || !self.faces_one_way(sites, normal)) {
+        if self.passes_one_way(sites, &meeting.manifold, speed) {
             self.contacts[slot].mode = Mode::Ignored;
         }
         if !self.tell_begin(listener, slot) {

@@ -83,7 +83,7 @@ impl Pass for Detect<'_> {
                     .if_negative(-at.get(&batch.rows.second.row.mass)),
             );
         }
-        at.set(&mut spare, least);
+        at.set(&mut spare, least - at.constant(1));
         if spare.iter().fold(0, |any, spare| any | spare) < 0 {
             let lanes = (0..batch.len).filter(|&lane| spare[lane] < 0);
             self.suspects.extend(lanes.map(|lane| batch.first_lane + lane as u32));
@@ -209,7 +209,7 @@ impl Bounces {
             let slowest =
                 threshold(at, at.constant(load.max(push)), space.units.bounce_speeds).get();
             bias[place] = gap;
-            if approach > gap.max(slowest) {
+            if approach >= gap.max(slowest) {
                 // A substep's velocity is that of its middle. Reflect the one at the impact itself.
                 let time = i64::from(gap) * WHOLE / i64::from(approach);
                 let late = long::round(i64::from(push) * (time - WHOLE / 2), 16);

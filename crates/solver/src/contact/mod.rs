@@ -8,6 +8,7 @@ mod edit;
 mod graph;
 mod impact;
 mod kernel;
+mod one_way;
 mod rows;
 mod seam;
 mod update;

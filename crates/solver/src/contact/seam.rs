@@ -7,10 +7,9 @@
 
 use super::{Contact, Fit, Meeting, Mode};
 use crate::Space;
-use crate::body::GROUND;
 use crate::broad_phase::Site;
 use crate::long::{Length, Long};
-use crate::narrow_phase::{Manifold, ROUNDING, Time};
+use crate::narrow_phase::{Manifold, Path, ROUNDING, Time};
 use fixmunk_math::Rot;
 
 /// A shape that a rider meets.
@@ -99,11 +98,13 @@ impl Space {
         up: Rot,
     ) -> Option<Cover> {
         let (ground, mover) = (self.broad_phase[support].mover, self.broad_phase[other].mover);
-        let may_be_behind = ground == GROUND && time > Time::START;
+        let may_be_behind = !self.movers[ground].is_dynamic() && time > Time::START;
         let may_be_flush = ground == mover && up != normal && !self.shape_at(other).def.sensor;
         if !may_be_behind && !may_be_flush {
             return None;
         }
+        let Path { step, swing, .. } = self.path(support);
+        let sink = Long::from(-step.shift).dot(up).max(0) + step.arc(swing);
         let (origin, support, other) =
             (self.placed(rider).centre, self.placed(support), self.path(other));
         // A rider that is tilted a little lends the contact its own normal. The plane is the support's.
@@ -111,7 +112,7 @@ impl Space {
             support.edge_facing(up).map_or(up, |edge| support.rot * support.corners[edge].normal);
         let height = other.start.reach(origin, up) - support.reach(origin, up);
         let rise = Long::from(other.step.shift).dot(up).max(0) + other.step.arc(other.swing);
-        let behind = may_be_behind && height + rise < -self.units.part;
+        let behind = may_be_behind && height + rise + sink < -self.units.part;
         // The true plane hides the ghost's shape, but the ghost's plane cuts through the support.
         let cuts = || {
             support.reach(origin, normal) - other.start.reach(origin, normal)

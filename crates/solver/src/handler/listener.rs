@@ -5,7 +5,7 @@ use crate::contact::{Material, Mode};
 use crate::narrow_phase::Manifold;
 use crate::solve::Scratch;
 use crate::{Arbiter, Body, BodyId, Error, Event, Space, Velocity};
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
 /// [`Handlers`] with their data, whose type the step need not know.
@@ -145,12 +145,14 @@ impl Space {
     pub(crate) fn pre_solve(&mut self, listener: &mut Listener, scratch: &mut Scratch) {
         scratch.skipped.drain(..).for_each(|slot| self.contacts[slot].skipped = false);
         self.handled_contacts(Stage::PreSolve, listener, &mut scratch.turns);
-        for slot in scratch.turns.drain(..) {
-            match self.consult(Stage::PreSolve, listener, slot) {
-                Verdict { ignored: true, .. } => self.ignore_contact(slot),
-                Verdict { accepted: false, .. } => self.contacts[slot].skip(),
-                _ => {}
-            }
+        // A contact that is refused no longer hides the shapes behind it.
+        while self.refuses_any(listener, &mut scratch.turns) && !scratch.hidden.is_empty() {
+            let consulted: BTreeSet<u32> = self.contacts.active().iter().collect();
+            scratch.arrivals.append(&mut scratch.hidden);
+            self.admit_arrivals(listener, scratch);
+            self.wake_disturbed(listener, scratch);
+            self.handled_contacts(Stage::PreSolve, listener, &mut scratch.turns);
+            scratch.turns.retain(|slot| !consulted.contains(slot));
         }
         if listener.hooks_for(Stage::PostSolve).is_some() {
             let active = self.contacts.active().iter();
@@ -158,6 +160,20 @@ impl Space {
                 active.filter_map(|slot| Some((slot, self.impact_ahead(slot)?))).collect();
         }
         listener.solved = true;
+    }
+
+    /// Calls the pre-solve handlers of some contacts.
+    fn refuses_any(&mut self, listener: &mut Listener, slots: &mut Vec<u32>) -> bool {
+        let mut refused = false;
+        for slot in slots.drain(..) {
+            match self.consult(Stage::PreSolve, listener, slot) {
+                Verdict { ignored: true, .. } => self.ignore_contact(slot),
+                Verdict { accepted: false, .. } => self.contacts[slot].skip(),
+                _ => continue,
+            }
+            refused = true;
+        }
+        refused
     }
 
     pub(crate) fn post_solve(&mut self, listener: &mut Listener, scratch: &mut Scratch) {

@@ -26,6 +26,7 @@ pub(crate) struct Scratch {
     pub parted: Vec<u32>,
     pub skipped: Vec<u32>,
     pub arrivals: Vec<Arrival>,
+    pub hidden: Vec<Arrival>,
     /// A list of indices or slots, to be sorted into the order in which they take their turns.
     pub turns: Vec<u32>,
     pub to_wake: Vec<u32>,

@@ -221,3 +221,17 @@ fn change_something(space: &mut Space, rng: &mut Rng) {
     };
     space.apply(command).unwrap();
 }
+
+#[test]
+fn a_bullet_begins_nothing_with_what_is_behind_the_wall_that_stops_it() {
+    let ghosts = [BodyKind::Static, BodyKind::Kinematic].map(|kind| {
+        let mut space = weightless();
+        add(&mut space, at(-1.0, 0.0).velocity(vec2(300, 0)), ShapeDef::circle(fx!(0.05)));
+        add(&mut space, BodyDef::new(kind), unit_box());
+        add(&mut space, at(2.0, 0.0), unit_box());
+        add(&mut space, BodyDef::fixed().at(xy(3.5, 0.0)), unit_box().sensor());
+        space.step();
+        space.events().len() - 1
+    });
+    assert_eq!(ghosts, [0; 2]);
+}

@@ -139,6 +139,21 @@ fn a_refused_pre_solve_skips_exactly_one_tick() {
     assert_eq!(log, "ppq");
 }
 
+#[test]
+fn a_bullet_that_one_wall_lets_through_is_stopped_by_the_next() {
+    for handlers in [spelling(false, |_| true), spelling(true, |_| false)] {
+        let mut space = weightless();
+        let bullet =
+            add(&mut space, at(-1.0, 0.0).velocity(vec2(200, 0)), ShapeDef::circle(fx!(0.1)));
+        for (x, collision_type) in [(0, 1), (1, 2)] {
+            let wall = ShapeDef::segment(vec2(x, -5), vec2(x, 5)).collision_type(collision_type);
+            add(&mut space, BodyDef::fixed(), wall);
+        }
+        run_with(&mut space, 3, &handlers, &mut String::new());
+        assert_near(state(&space, bullet).x, 0.9, 0.06);
+    }
+}
+
 fn adjusting(adjust: fn(&mut Collision)) -> Handlers {
     let mut handlers = Handlers::new();
     handlers.wildcard(1).pre_solve(move |collision, ()| {
@@ -155,6 +170,23 @@ fn friction_from_pre_solve_lasts_only_while_it_is_set() {
     assert_near(state(&space, body).vx, 7.0, 0.02);
     run(&mut space, 60);
     assert_near(state(&space, body).vx, 7.0, 0.02);
+}
+
+#[test]
+fn elasticity_from_pre_solve_acts_on_the_first_impulse() {
+    for start in 0..16 {
+        let mut space = weightless();
+        add_floor(&mut space);
+        let falling = at(0.0, 1.0 + f64::from(start) / 48.0).velocity(vec2(0, -20));
+        let ball = add(&mut space, falling, ShapeDef::circle(Fx::HALF).collision_type(1));
+        run_with(
+            &mut space,
+            6,
+            &adjusting(|collision| collision.set_elasticity(Fx::HALF)),
+            &mut (),
+        );
+        assert_near(state(&space, ball).vy, 10.0, 0.01);
+    }
 }
 
 #[test]

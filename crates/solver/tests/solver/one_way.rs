@@ -94,6 +94,44 @@ fn a_body_slides_along_flush_one_way_tiles() {
 }
 
 #[test]
+fn a_slanted_jump_passes_through_flush_tiles_and_lands_on_them() {
+    for (platform, rider) in pairings(1) {
+        for start in 0..20 {
+            let mut space = earth();
+            (0..30).for_each(|x| {
+                _ = add(&mut space, BodyDef::fixed().at(vec2(x, 0)), platform.clone())
+            });
+            let body =
+                at(f64::from(start) / 20.0, -2.0).velocity(vec2(7, 8)).moment(Moment::Infinite);
+            let body = add(&mut space, body, rider.clone());
+            run(&mut space, 48);
+            assert_eq!(
+                space.body(body).unwrap().velocity(),
+                vec2(7, 0),
+                "{start} {platform:?} {rider:?}"
+            );
+            run(&mut space, 100);
+            assert_near(state(&space, body).y, 0.5, 0.005);
+            assert_near(state(&space, body).vx, 7.0, 0.01);
+        }
+    }
+}
+
+#[test]
+fn a_body_steps_from_the_floor_onto_a_flush_one_way_lift() {
+    for (platform, rider) in pairings(10) {
+        let mut space = earth();
+        add(&mut space, BodyDef::fixed().at(vec2(-10, -1)), ShapeDef::rectangle(10, 2));
+        add(&mut space, BodyDef::kinematic(), platform);
+        let body =
+            add(&mut space, at(-7.0, 0.5).velocity(vec2(2, 0)).moment(Moment::Infinite), rider);
+        run(&mut space, 180);
+        assert_near(state(&space, body).y, 0.5, 0.005);
+        assert_near(state(&space, body).vx, 2.0, 0.02);
+    }
+}
+
+#[test]
 fn a_hard_landing_near_a_seam_does_not_open_the_next_tile() {
     for (platform, rider) in pairings(1) {
         for start in 0..20 {
