@@ -148,6 +148,9 @@ impl Space {
     /// Puts a body somewhere else at once.
     pub(super) fn teleport(&mut self, slot: u32, origin: Vec2, angle: Angle) -> Result<(), Error> {
         inside_world(origin)?;
+        for index in 0..self.bodies[slot].shapes.len() {
+            self.withdraw(self.bodies[slot].shapes[index]);
+        }
         self.disturb(slot);
         self.local.plan_is_current &= self.bodies[slot].joints.is_empty();
         match self.bodies[slot].mover {

@@ -162,6 +162,7 @@ impl Space {
     }
 
     fn unseat(&mut self, slot: u32) {
+        self.withdraw(slot);
         let site = self.shapes[slot].site;
         let mover = self.broad_phase[site].mover;
         self.broad_phase.remove(site, &mut self.movers[mover]);
@@ -184,7 +185,21 @@ impl Space {
             BodyKind::Kinematic => !self.shape_at(site).def.sensor,
             BodyKind::Static => true,
         };
-        if !disturbs || self.movers.active().len() + 1 == self.movers.len() {
+        if disturbs {
+            self.wake_touching(site);
+        }
+    }
+
+    /// Wakes the sleepers that may rest on a shape that is about to go. One that was put to sleep
+    /// before its first step has no contact to follow.
+    pub(crate) fn withdraw(&mut self, slot: u32) {
+        if !self.shapes[slot].def.sensor {
+            self.wake_touching(self.shapes[slot].site);
+        }
+    }
+
+    fn wake_touching(&mut self, site: Site) {
+        if self.movers.active().len() + 1 == self.movers.len() {
             return;
         }
         let mut touched = Vec::new();

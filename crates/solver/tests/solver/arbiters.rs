@@ -143,3 +143,27 @@ fn between_steps_the_points_lie_on_the_shapes() {
     assert_at(point.point_a, end.x, end.y - 0.1);
     assert_at(point.point_b, end.x, 0.0);
 }
+
+#[test]
+fn the_first_post_solve_has_the_whole_impulse_of_an_impact() {
+    let mut handlers = Handlers::<Vec<f64>>::new();
+    handlers.default_handler().post_solve(|collision, impulses| {
+        impulses.extend(collision.is_first_contact().then(|| collision.total_impulse().y.to_f64()));
+    });
+    for shape in [unit_box(), ShapeDef::circle(Fx::HALF).mass(1)] {
+        let mut impulses = Vec::new();
+        // From 0 it would arrive as a tick ends, and get its impulse in the next.
+        for start in 1..=100 {
+            let mut space = weightless();
+            add_floor(&mut space);
+            add(
+                &mut space,
+                at(0.0, 1.0 + f64::from(start) / 607.0).velocity(vec2(0, -10)),
+                shape.clone(),
+            );
+            run_with(&mut space, 9, &handlers, &mut impulses);
+        }
+        assert_eq!(impulses.len(), 100);
+        assert!(impulses.iter().all(|impulse| (impulse - 10.0).abs() < 0.5), "{impulses:.1?}");
+    }
+}

@@ -160,3 +160,22 @@ fn a_rotary_joint_breaks_at_a_torque() {
         assert_eq!(space.joint_count(), left);
     }
 }
+
+#[test]
+fn a_rotary_limit_without_bias_stops_motion_and_does_not_push_back() {
+    let limit = RotaryLimit { min: -Fx::ONE, max: Fx::ONE };
+    for (start, end) in [(0, 1.0), (2, 2.0)] {
+        let (mut space, body, joint) = hung(at(0.0, 0.0).angle(Fx::from(start)).spin(2), limit);
+        space.update_joint(joint, |joint| joint.max_bias = Some(Fx::ZERO)).unwrap();
+        run(&mut space, 120);
+        assert_near(state(&space, body).angle, end, 0.01);
+    }
+}
+
+#[test]
+fn a_ratchet_that_starts_between_notches_turns_back_to_the_last() {
+    let ratchet = fixmunk_solver::Ratchet { phase: Fx::ZERO, ratchet: Fx::ONE };
+    let (mut space, body, _) = hung(at(0.0, 0.0).angle(fx!(2.5)).spin(-2), ratchet);
+    run(&mut space, 60);
+    assert_near(state(&space, body).angle, 2.0, 0.01);
+}

@@ -222,3 +222,21 @@ fn a_change_of_gravity_wakes_everything() {
     run(&mut space, 60);
     boxes.iter().for_each(|&body| assert_near(state(&space, body).vy, 10.0, 0.1));
 }
+
+#[test]
+fn a_body_that_starts_asleep_falls_when_its_support_goes() {
+    for kind in [BodyKind::Static, BodyKind::Kinematic, BodyKind::Dynamic] {
+        let mut space = sleepy();
+        let support = add(&mut space, BodyDef::new(kind), unit_box());
+        let load = add(&mut space, at(0.0, 1.0), unit_box());
+        [support, load].iter().for_each(|&body| space.body_mut(body).unwrap().sleep());
+        run(&mut space, 10);
+        assert_eq!((space.awake_count(), space.contact_count()), (0, 0));
+        for change in [Command::RemoveBody(support), Command::SetPosition(support, vec2(9, 0))] {
+            let mut space = space.clone();
+            space.apply(change).unwrap();
+            run(&mut space, 60);
+            assert_eq!(state(&space, load).vy, -10.0, "{kind:?}");
+        }
+    }
+}
