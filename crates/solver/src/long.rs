@@ -21,10 +21,11 @@ pub(crate) fn round(value: i64, bits: u32) -> i64 {
 /// `value · 2^power`, rounded to nearest with ties away from zero, so that mirror images agree.
 #[inline(always)]
 pub(crate) fn scale(value: i64, power: i32) -> i64 {
-    // The power differs from body to body, so a branch on its sign would often be mispredicted.
-    let (up, down) = (power.max(0), (-power).max(0));
-    let half = (1 << down) >> 1;
-    ((value << up) + half - i64::from((value < 0) & (half != 0))) >> down
+    if power >= 0 {
+        value << power
+    } else {
+        round(value - i64::from(value < 0), power.unsigned_abs())
+    }
 }
 
 /// Clamps `value` to ±`limit`.

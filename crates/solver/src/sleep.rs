@@ -45,6 +45,7 @@ impl Space {
         while let Some(mover) = scratch.to_wake.pop() {
             if self.movers[mover].is_dynamic() && !self.movers.active().contains(mover) {
                 self.set_group_awake(mover, true);
+                scratch.queues.outdate();
                 scratch.turns.append(&mut self.local.group);
             }
         }

@@ -46,7 +46,7 @@ impl Divisor {
     pub fn carry(self, dividend: i64, rest: &mut i16) -> i64 {
         let dividend = dividend + i64::from(*rest);
         let size = dividend.unsigned_abs() + (self.value as u64 - 1) / 2;
-        let size = ((u128::from(size) * u128::from(self.inverse)) >> 63) as i64;
+        let size = ((u128::from(size << 1) * u128::from(self.inverse)) >> 64) as i64;
         let quotient = core::hint::select_unpredictable(dividend < 0, -size, size);
         *rest = (dividend - quotient * self.value) as i16;
         quotient
@@ -85,6 +85,8 @@ pub(crate) struct Units {
     pub substep: Wide,
     /// Seconds in a tick, in Q8.24.
     pub tick: i64,
+    /// How far a unit of acceleration moves a body in a tick, in Q8.24.
+    pub fall: i64,
     pub metre: Fx,
     pub touch: Length,
     pub part: Length,
@@ -123,6 +125,7 @@ impl Units {
             rate: Divisor::new(rate),
             substep: Wide::ONE / rate as i32,
             tick: (1_u32 << 24).div_ceil(settings.tick_rate).into(),
+            fall: (i64::from(settings.substeps + 1) << 23) / i64::from(rate * settings.tick_rate),
             metre,
             touch: length(TOUCH),
             part: length(PART),

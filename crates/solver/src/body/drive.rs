@@ -1,9 +1,10 @@
 //! What acts on a body before any constraint does: damping, gravity and forces.
 
+use super::axis::{Axis, Pull};
 use super::{BodyKind, BodyProperties, Motion, Mover};
 use crate::Settings;
 use crate::long::{Long, raw, scale};
-use crate::units::q30;
+use crate::units::{Units, q30};
 use fixmunk_math::{Fx, Vec2, Wide, WideVec2};
 
 /// The velocity of a body's centre of gravity, and its spin.
@@ -30,6 +31,8 @@ impl Velocity {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Drive {
     gravity: Vec2,
+    /// What gravity alone does along x and y.
+    pub(super) falling: [Pull; 2],
     /// The share of velocity, and of spin, that a tick takes away, in Q2.30.
     loss: [i32; 2],
     max_speed: Fx,
@@ -39,7 +42,7 @@ pub(crate) struct Drive {
 }
 
 impl Drive {
-    pub fn new(body: &BodyProperties, settings: &Settings) -> Self {
+    pub fn new(body: &BodyProperties, settings: &Settings, units: &Units) -> Self {
         if body.kind != BodyKind::Dynamic {
             return Self { can_sleep: true, ..Self::default() };
         }
@@ -47,8 +50,11 @@ impl Drive {
             let kept = Wide::product(damping, settings.damping);
             if kept == Wide::ONE { 0 } else { q30(Wide::ONE - kept.nth_root(settings.tick_rate)) }
         });
+        let gravity = settings.gravity * body.gravity_scale;
         Self {
-            gravity: settings.gravity * body.gravity_scale,
+            gravity,
+            falling: [gravity.x, gravity.y]
+                .map(|part| Axis::linear(units.shift, units).pull(raw(part), units)),
             loss,
             max_speed: body.max_speed.unwrap_or(Fx::MAX),
             is_damped: loss != [0; 2] || body.max_speed.is_some(),
@@ -87,18 +93,23 @@ impl Mover {
         [kept.x, kept.y, keep(spin, angular)]
     }
 
+    /// Whether anything but gravity accelerates it.
     #[inline(always)]
+    pub(super) fn is_forced(&self) -> bool {
+        let Motion { force, torque, .. } = &self.motion;
+        force.x.raw() | force.y.raw() | torque.raw() != 0 && self.is_dynamic()
+    }
+
     pub(super) fn acceleration(&self) -> [i64; 3] {
-        let (Long { x, y }, Motion { force, torque, .. }) =
-            (self.drive.gravity.into(), &self.motion);
-        if force.x.raw() | force.y.raw() | torque.raw() == 0 || !self.is_dynamic() {
+        let Long { x, y } = self.drive.gravity.into();
+        if !self.is_forced() {
             return [x, y, 0];
         }
-        let [from_x, from_y, from_torque] = self.acceleration_from(*force, *torque);
+        let [from_x, from_y, from_torque] =
+            self.acceleration_from(self.motion.force, self.motion.torque);
         [x + from_x, y + from_y, from_torque]
     }
 
-    #[inline(never)]
     fn acceleration_from(&self, force: WideVec2, torque: Wide) -> [i64; 3] {
         let linear = force / self.inertia.mass;
         let angular = if torque == Wide::ZERO { torque } else { self.inertia.spin_from(torque) };

@@ -133,7 +133,7 @@ impl Space {
         let (body, mover) = (&self.bodies[slot], &mut self.movers[index]);
         let origin = mover.origin();
         mover.kind = body.properties.kind;
-        mover.drive = Drive::new(&body.properties, &self.settings);
+        mover.drive = Drive::new(&body.properties, &self.settings, &self.units);
         mover.inertia = Inertia::new(
             &body.properties,
             body.shapes.iter().map(|&shape| &self.shapes[shape]),

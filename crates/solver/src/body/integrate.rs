@@ -1,11 +1,11 @@
 //! Moves the awake bodies into the solver at the start of a tick, and out of it at the end.
-//!
-//! A body has three axes: x, y and its angle. Each goes the same way, at its own scale.
 
+use super::axis::{Axis, Pull};
 use super::{Motion, Mover, Pose, Velocity};
 use crate::lanes::Quad;
 use crate::limits::WORLD_EDGE;
-use crate::long::{Long, limit, raw, scale};
+use crate::long::{Long, limit, raw};
+use crate::macros::both;
 use crate::narrow_phase::Step;
 use crate::solve::Scratch;
 use crate::store::Cursor;
@@ -13,84 +13,55 @@ use crate::units::Units;
 use crate::{BodyId, Event, Space};
 use fixmunk_math::{Angle, Fx, Rot, Vec2, Wide, WideVec2};
 
-/// One axis of a body.
-#[derive(Clone, Copy)]
-struct Axis {
-    /// Times 2 to this power, a speed is in kernel units.
-    power: i32,
-    max_speed: i32,
-}
-
-/// An axis at the start of a tick.
-struct Launch {
-    speed: i32,
-    /// How far it will go if nothing touches it.
-    step: i32,
-    /// The rest are in kernel units: its speed, what each substep adds, and the most that it may be.
-    velocity: i32,
-    push: i32,
-    most: i32,
-}
-
-impl Axis {
-    #[inline(always)]
-    fn launch(self, speed: i64, acceleration: i64, rest: &mut i16, units: &Units) -> Launch {
-        let speed = limit(speed, self.max_speed);
-        let (mut mean, mut push) = (speed, 0);
-        if acceleration != 0 {
-            let bound = 2 * i64::from(self.max_speed) * units.rate.value;
-            push = units.rate.carry(scale(acceleration.min(bound).max(-bound), self.power), rest);
-            mean = limit(
-                i64::from(speed) + ((scale(push, -self.power) * (units.substeps + 1)) >> 1),
-                self.max_speed,
-            );
-        }
-        let step = scale(i64::from(mean) * units.tick, -24) as i32;
-        let [velocity, most] =
-            [speed, self.max_speed].map(|value| scale(value.into(), self.power) as i32);
-        Launch { speed, step, velocity, push: push as i32, most }
-    }
-
-    /// Its speed and its step at the end of the tick. A `free` body keeps the low bits of its
-    /// speed, `before`, that kernel units drop.
-    #[inline(always)]
-    fn land(
-        self,
-        before: Fx,
-        free: bool,
-        [velocity, travel]: [i32; 2],
-        rest: &mut i16,
-        units: &Units,
-    ) -> [Fx; 2] {
-        let (mut speed, mut travel) =
-            (scale(velocity.into(), -self.power), scale(travel.into(), -self.power));
-        let dropped = (-self.power).max(0);
-        let fine = (raw(before) - (scale(raw(before), -dropped) << dropped)) * i64::from(free);
-        (speed, travel) = (speed + fine, travel + fine * units.substeps);
-        [
-            Fx::from_raw(limit(speed, self.max_speed)),
-            Fx::from_raw(units.rate.carry(travel, rest) as i32),
-        ]
-    }
-}
-
 impl Mover {
-    /// `shift` is that of `units`. It is passed apart so that it can be a constant.
     #[inline(always)]
     fn axes(&self, shift: i32, units: &Units) -> [Axis; 3] {
-        let linear = Axis { power: -shift, max_speed: units.max_speed };
-        [linear, linear, Axis { power: self.inertia.lever, max_speed: self.inertia.max_spin.raw() }]
+        [Axis::linear(shift, units), Axis::linear(shift, units), Axis::angular(&self.inertia)]
+    }
+
+    #[inline(never)]
+    fn pulls(&self, acceleration: [i64; 3], units: &Units) -> [Pull; 3] {
+        let axes = self.axes(units.shift, units);
+        core::array::from_fn(|i| axes[i].pull(acceleration[i], units))
+    }
+
+    /// Predicts its step, and returns its velocity, push and limit for the solver. A velocity that
+    /// a rule has `steered` it to replaces the usual one.
+    #[inline(always)]
+    fn launch(&mut self, steered: Option<Velocity>, shift: i32, units: &Units) -> [Quad; 3] {
+        let (speed, pulls) = match steered.map(Velocity::raw) {
+            None if self.is_forced() => (self.damped(), self.pulls(self.acceleration(), units)),
+            None => {
+                (self.damped(), [self.drive.falling[0], self.drive.falling[1], Pull::default()])
+            }
+            Some(target) => {
+                let (now, tick_rate) = (self.velocity().raw(), units.rate.value / units.substeps);
+                (now, self.pulls(core::array::from_fn(|i| (target[i] - now[i]) * tick_rate), units))
+            }
+        };
+        let [along, _, about] = self.axes(shift, units);
+        let [x, y] = both!(i => along.launch(speed[i], pulls[i], units));
+        let turn = about.launch(speed[2], pulls[2], units);
+        (self.motion.velocity, self.motion.spin) = (Vec2::new(x[0], y[0]), turn[0]);
+        self.predict(Step { shift: Vec2::new(x[1], y[1]), turn: turn[1] });
+        let [rest_x, rest_y, rest_spin] = &mut self.motion.push_rest;
+        [
+            [along.in_kernel(x[0]), along.in_kernel(y[0]), about.in_kernel(turn[0]), 0],
+            [
+                pulls[0].push(rest_x, units),
+                pulls[1].push(rest_y, units),
+                pulls[2].push(rest_spin, units),
+                0,
+            ],
+            [along.most(), along.most(), about.most(), 0],
+        ]
     }
 
     /// Where it is once its substeps' velocities, in kernel units, have summed to `travel`.
     #[inline]
     pub fn pose_after(&self, travel: Quad, units: &Units) -> Pose {
         let axes = self.axes(units.shift, units);
-        let step = |i: usize| {
-            units
-                .rate
-                .carry(scale(travel[i].into(), -axes[i].power), &mut { self.motion.travel_rest[i] })
-        };
+        let step = |i: usize| axes[i].step(travel[i], self.motion.travel_rest[i], units);
         let (shift, turn) = (Long { x: step(0), y: step(1) }, step(2));
         let angle = self.motion.angle + Angle::from_raw(turn);
         let rot = if turn == 0 { self.rot } else { Rot::from_angle(angle) };
@@ -154,7 +125,6 @@ impl Space {
     /// Gives each awake body a row in the solver, and predicts its step.
     #[inline(never)]
     pub(crate) fn begin_motion(&mut self, scratch: &mut Scratch) {
-        scratch.bodies.clear();
         match self.units.shift {
             0 => self.launch_all(0, scratch),
             shift => self.launch_all(shift, scratch),
@@ -163,7 +133,8 @@ impl Space {
 
     /// Gives a row to a body that has woken in this tick.
     pub(crate) fn enlist(&mut self, slot: u32, steered: Option<Velocity>, scratch: &mut Scratch) {
-        self.launch(slot, steered, self.units.shift, scratch);
+        let mover = &mut self.movers[slot];
+        mover.row = scratch.bodies.add(slot, mover.launch(steered, self.units.shift, &self.units));
     }
 
     /// Moves each awake body as the solver found, and brings its shapes along.
@@ -182,55 +153,24 @@ impl Space {
 
     #[inline(always)]
     fn launch_all(&mut self, shift: i32, scratch: &mut Scratch) {
-        let (mut awake, mut ruled) = (Cursor::default(), 0);
-        while let Some(slot) = awake.next(self.movers.active()) {
-            let steered = scratch
-                .steered
-                .get(ruled)
-                .filter(|steered| steered.0 == slot)
-                .map(|steered| steered.1);
-            ruled += usize::from(steered.is_some());
-            self.launch(slot, steered, shift, scratch);
-            let mover = &self.movers[slot];
+        let (mut awake, mut steered) = (Cursor::default(), &scratch.steered[..]);
+        for (row, place, [velocity, push, limit]) in
+            scratch.bodies.refill(self.movers.active().len())
+        {
+            let Some(slot) = awake.next(self.movers.active()) else { break };
+            let rule = steered
+                .first()
+                .filter(|rule| rule.0 == slot)
+                .and_then(|_| steered.split_off_first());
+            let mover = &mut self.movers[slot];
+            [*velocity, *push, *limit] = mover.launch(rule.map(|rule| rule.1), shift, &self.units);
+            (mover.row, *place) = (row, slot);
             self.broad_phase.sweep(mover, &self.units);
             if mover.is_driving() && mover.jointed {
-                scratch.to_wake.extend(self.jointed_movers(mover.body));
+                let body = mover.body;
+                scratch.to_wake.extend(self.jointed_movers(body));
             }
         }
-    }
-
-    /// A velocity that a rule has `steered` the body to replaces the usual one.
-    #[inline(always)]
-    fn launch(&mut self, slot: u32, steered: Option<Velocity>, shift: i32, scratch: &mut Scratch) {
-        let (mover, units) = (&mut self.movers[slot], &self.units);
-        let (speed, acceleration) = match steered.map(Velocity::raw) {
-            None => (mover.damped(), mover.acceleration()),
-            Some(target) => {
-                let now = mover.velocity().raw();
-                (
-                    now,
-                    core::array::from_fn(|i| {
-                        (target[i] - now[i]) * i64::from(self.settings.tick_rate)
-                    }),
-                )
-            }
-        };
-        let (axes, [rest_x, rest_y, rest_spin]) =
-            (mover.axes(shift, units), &mut mover.motion.push_rest);
-        let x = axes[0].launch(speed[0], acceleration[0], rest_x, units);
-        let y = axes[1].launch(speed[1], acceleration[1], rest_y, units);
-        let turn = axes[2].launch(speed[2], acceleration[2], rest_spin, units);
-        let vector = |x, y| Vec2::new(Fx::from_raw(x), Fx::from_raw(y));
-        (mover.motion.velocity, mover.motion.spin) =
-            (vector(x.speed, y.speed), Fx::from_raw(turn.speed));
-        mover.predict(Step { shift: vector(x.step, y.step), turn: Fx::from_raw(turn.step) });
-        let velocity = [x.velocity, y.velocity, turn.velocity, 0];
-        mover.row = scratch.bodies.add(
-            slot,
-            velocity,
-            [x.push, y.push, turn.push, 0],
-            [x.most, y.most, turn.most, 0],
-        );
     }
 
     #[inline(always)]

@@ -232,7 +232,15 @@ impl BroadPhase {
     /// Makes sure that a roomy box covers `needed`.
     #[inline(always)]
     fn make_room(&mut self, index: u32, needed: Aabb, step: Step, units: &Units) {
-        if !self.moving.proxies[index].roomy.contains(needed) {
+        // Comparing one value at a time keeps `needed` in registers.
+        let roomy = &self.moving.proxies[index].roomy;
+        let room = [
+            raw(needed.min.x) - raw(roomy.min.x),
+            raw(needed.min.y) - raw(roomy.min.y),
+            raw(roomy.max.x) - raw(needed.max.x),
+            raw(roomy.max.y) - raw(needed.max.y),
+        ];
+        if room[0] | room[1] | room[2] | room[3] < 0 {
             self.enlarge(index, needed, step, units);
         }
     }

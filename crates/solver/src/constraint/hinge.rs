@@ -15,7 +15,7 @@ use super::tuning::MAX_BIAS;
 use super::{End, JointRecord, Strain};
 use crate::Space;
 use crate::body::{GROUND, Inertia};
-use crate::lanes::{BATCH, Column, Int, Lanes, Quad, Window};
+use crate::lanes::{Addresses, BATCH, Column, Int, Lanes, Quad, Window};
 use crate::long::{Long, limit, raw, scale};
 use crate::macros::both;
 use crate::solve::resting_row;
@@ -65,7 +65,7 @@ impl Hinge {
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
 pub(super) struct Hinges {
-    bodies: [Column; 2],
+    bodies: [Addresses; 2],
     share: [Column; 2],
     inertia: [Column; 2],
     /// For each body, x and y.
@@ -106,7 +106,7 @@ impl Hinges {
         for (lane, hinge) in self.hinges.iter().enumerate().take(self.len) {
             let points = both!(side => {
                             let mover = &space.movers[hinge.movers[side]];
-                            self.bodies[side][lane] = mover.row.max(resting_row(index)) as i32;
+                            self.bodies[side].set(lane, mover.row.max(resting_row(index)));
                             // The ground's mover is at the origin, unturned, and its arms stay zero.
             let end = End::new(mover.pose(), hinge.offsets[side]);
                             let bits = 48 - ARM_BITS as i32 + units.shift + mover.inertia.lever;

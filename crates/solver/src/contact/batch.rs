@@ -1,11 +1,14 @@
 //! Lays the contacts out in batches, colour by colour, and runs passes over them.
 
+use super::OVERFLOW;
 use super::kernel::{Pass, Push, Relax, WarmStart};
+use super::queue::{Queued, Queues};
 use super::rows::{FIELDS_OF_ONE_POINT, Rows, UNUSED};
-use super::{COLOURS, Fit, Mode, OVERFLOW};
 use crate::Space;
-use crate::lanes::{BATCH, Backend, Column, FIELDS, Lanes, Scalar, each_window, with_lanes};
-use crate::macros::both;
+use crate::lanes::{
+    Addresses, BATCH, Backend, Column, FIELDS, Lanes, Scalar, each_window, with_lanes,
+};
+
 use crate::solve::{Bodies, resting_row};
 use crate::units::Units;
 use alloc::vec::Vec;
@@ -23,7 +26,7 @@ pub(super) struct Batch {
     _padding: [u32; 12],
     pub contacts: [u32; BATCH],
     /// The solver's rows of bodies `a` and `b`.
-    pub bodies: [Column; 2],
+    pub bodies: [Addresses; 2],
     pub rows: Rows<Column>,
 }
 
@@ -35,8 +38,6 @@ pub(crate) struct Batches {
     pub(super) len: usize,
     /// How many come first that hold the overflow, whose lanes must run one by one.
     serial: usize,
-    /// The contacts of each colour: those with two points, then those with one.
-    queues: Vec<[Vec<u32>; 2]>,
 }
 
 impl Batches {
@@ -90,46 +91,31 @@ fn sweep<L: Lanes>(lanes: L, batches: &mut [Batch], pass: &mut impl Pass) {
 
 impl Space {
     /// Fills the batches with every contact that is to be solved in this tick.
-    pub(crate) fn pack_contacts(&self, batches: &mut Batches) {
-        let mut queues = core::mem::take(&mut batches.queues);
-        queues.resize_with(usize::from(COLOURS) + 1, Default::default);
-        let mut colours = 0_u64;
-        for slot in self.contacts.active().iter() {
-            let contact = &self.contacts[slot];
-            let solved =
-                contact.mode == Mode::Solid && !contact.skipped && contact.fit != Fit::Outdated;
-            // A dynamic body may sleep on a kinematic one that is awake, but at rest.
-            if solved && self.movers[contact.movers[0]].row != 0 {
-                let single = !contact.two_points && contact.colour != OVERFLOW;
-                queues[usize::from(contact.colour)][usize::from(single)].push(slot);
-                colours |= 1 << contact.colour;
-            }
-        }
+    pub(crate) fn pack_contacts(&self, queues: &mut Queues, batches: &mut Batches) {
+        let mut colours = self.complete(queues) & !(1 << OVERFLOW);
         batches.len = 0;
-        let overflow = &mut queues[usize::from(OVERFLOW)];
-        self.sort_contacts(&mut overflow[0]);
+        let overflow = queues.of_colour(OVERFLOW.into());
+        overflow[0].sort_unstable_by_key(|queued| self.order(self.contacts[queued.slot].sites));
         self.pack_colour(overflow, batches);
         batches.serial = batches.len;
-        colours &= !(1 << OVERFLOW);
         while colours != 0 {
-            self.pack_colour(&mut queues[colours.trailing_zeros() as usize], batches);
+            self.pack_colour(queues.of_colour(colours.trailing_zeros()), batches);
             colours &= colours - 1;
         }
-        batches.queues = queues;
     }
 
-    fn pack_colour(&self, [queue, singles]: &mut [Vec<u32>; 2], batches: &mut Batches) {
+    fn pack_colour(&self, [queue, singles]: &mut [Vec<Queued>; 2], batches: &mut Batches) {
         let doubles = queue.len();
         queue.append(singles);
         with_lanes!(self.backend, lanes => for (index, slots) in queue.chunks(BATCH).enumerate() {
             let ground = resting_row(batches.len);
             let batch = batches.open(slots.len(), index * BATCH < doubles);
-            batch.bodies = [[ground as i32; BATCH]; 2];
+            batch.bodies = [Addresses::all(ground); 2];
             let mut sources = [&UNUSED; BATCH];
-            for (lane, &slot) in slots.iter().enumerate().take(BATCH) {
+            for (lane, &Queued { slot, rows: [a, b] }) in slots.iter().enumerate().take(BATCH) {
                 let contact = &self.contacts[slot];
-                let [a, b] = both!(side => self.movers[contact.movers[side]].row);
-                (batch.bodies[0][lane], batch.bodies[1][lane]) = (a as i32, b.max(ground) as i32);
+                batch.bodies[0].set(lane, a);
+                batch.bodies[1].set(lane, b.max(ground));
                 (batch.contacts[lane], sources[lane]) = (slot, &contact.rows);
                 batch.elastic |= contact.material.elasticity > Fx::ZERO;
             }

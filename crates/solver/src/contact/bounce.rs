@@ -75,15 +75,15 @@ impl Pass for Detect<'_> {
         let ([first, second, _], gaps) =
             (batch.rows.impulses::<L, TWO>(at), batch.rows.gaps::<L, TWO>(at));
         let slowest = threshold(at, first + second, self.speeds);
-        let (mut spare, mut least) = (Column::default(), speeds[0] + gaps[0].max(slowest));
+        // Negative where a point is fast enough, and reaches its gap in this substep.
+        let [mut least, second] =
+            both!(point => speeds[point] + gaps[point].max(slowest) - at.constant(1));
         if TWO {
             // A lane of one point has no second mass.
-            least = least.min(
-                (speeds[1] + gaps[1].max(slowest))
-                    .if_negative(-at.get(&batch.rows.second.row.mass)),
-            );
+            least = least.min(second.if_negative(-at.get(&batch.rows.second.row.mass)));
         }
-        at.set(&mut spare, least - at.constant(1));
+        let mut spare = Column::default();
+        at.set(&mut spare, least);
         if spare.iter().fold(0, |any, spare| any | spare) < 0 {
             let lanes = (0..batch.len).filter(|&lane| spare[lane] < 0);
             self.suspects.extend(lanes.map(|lane| batch.first_lane + lane as u32));
@@ -105,10 +105,10 @@ impl Bounces {
         self.next.resize(2 * BATCH * batches.len(), NONE);
         for batch in batches.iter().filter(|batch| batch.elastic) {
             for (side, rows) in batch.bodies.iter().enumerate() {
-                for (lane, &row) in rows.iter().enumerate().take(batch.len) {
+                for lane in 0..batch.len {
                     let link = 2 * (batch.first_lane as usize + lane) + side;
                     self.next[link] =
-                        core::mem::replace(&mut self.first[row as usize], link as u32);
+                        core::mem::replace(&mut self.first[rows.row(lane)], link as u32);
                 }
             }
         }
@@ -157,7 +157,7 @@ impl Bounces {
     pub fn hold(&mut self, batches: &Batches, bodies: &mut Bodies) {
         for impact in &mut self.impacts {
             let (batch, lane) = batches.lane(impact.lane);
-            let rows = both!(side => batch.bodies[side][lane] as usize);
+            let rows = both!(side => batch.bodies[side].row(lane));
             bodies.outside_warm_start(rows, |velocities| _ = impact.push(batches, velocities));
         }
     }
@@ -221,7 +221,7 @@ impl Bounces {
         let Some(time) = earliest else { return };
         self.impacts.push(Impact::new(lane, round, bias));
         let dynamic = (0..2).filter(|&side| space.movers[contact.movers[side]].is_dynamic());
-        self.strike(dynamic.map(|side| batch.bodies[side][index] as u32), time, round, bodies);
+        self.strike(dynamic.map(|side| batch.bodies[side].row(index) as u32), time, round, bodies);
     }
 
     /// Notes an impact on some bodies. It comes no sooner than the earlier rounds that led to it.
@@ -268,7 +268,7 @@ impl Bounces {
             let struck = batch
                 .bodies
                 .iter()
-                .map(|rows| self.struck.get(self.places[rows[lane] as usize] as usize));
+                .map(|rows| self.struck.get(self.places[rows.row(lane)] as usize));
             let undisturbed = struck.flatten().all(|struck| struck.rounds[1] == impact.round);
             if !undisturbed {
                 impact.report(batches);

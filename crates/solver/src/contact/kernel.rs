@@ -148,7 +148,7 @@ impl<L: Lanes> Pair<L> {
                 (excess + at.get(&rows.second.drag) * (new[1] - old[1]), load + new[1]);
         }
         (old[2] - excess.round(BITS))
-            .within((at.get(&rows.friction) * load).round_within(16, MAX_IMPULSE))
+            .within((at.get(&rows.friction) * load).round_below(16, MAX_IMPULSE))
     }
 
     /// Solves the normal rows as rigid, without friction, and returns their new impulses.

@@ -9,6 +9,7 @@ mod graph;
 mod impact;
 mod kernel;
 mod one_way;
+mod queue;
 mod rows;
 mod seam;
 mod update;
@@ -18,6 +19,7 @@ pub use arbiter::{Arbiter, ContactPoint};
 pub(crate) use batch::Batches;
 pub(crate) use bounce::Bounces;
 pub(crate) use graph::Order;
+pub(crate) use queue::Queues;
 pub(crate) use rows::{Grip, MAX_ARM, MAX_IMPULSE};
 pub(crate) use update::Meeting;
 

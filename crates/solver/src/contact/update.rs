@@ -37,11 +37,14 @@ impl Space {
             contact.first = false;
             if contact.skipped {
                 scratch.skipped.push(slot);
+                scratch.queues.outdate();
             }
             if a.row == 0 && contact.mode == Mode::Solid && b.is_driving() {
                 scratch.to_wake.push(contact.movers[0]);
             }
-            if !contact.still_fits(a, b, widest_gap, &self.units) {
+            if contact.still_fits(a, b, widest_gap, &self.units) {
+                scratch.queues.add(slot, contact, [a.row, b.row]);
+            } else {
                 self.rebuild_contact(slot, scratch);
             }
         }
@@ -60,6 +63,7 @@ impl Space {
             scratch.arrivals.push(Arrival { slot: Some(slot), ..self.arrival(sites, meeting) });
         } else {
             self.fit_contact(slot, &meeting);
+            self.enqueue(slot, &mut scratch.queues);
         }
     }
 

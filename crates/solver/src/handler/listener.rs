@@ -145,6 +145,9 @@ impl Space {
     pub(crate) fn pre_solve(&mut self, listener: &mut Listener, scratch: &mut Scratch) {
         scratch.skipped.drain(..).for_each(|slot| self.contacts[slot].skipped = false);
         self.handled_contacts(Stage::PreSolve, listener, &mut scratch.turns);
+        if !scratch.turns.is_empty() {
+            scratch.queues.outdate();
+        }
         // A contact that is refused no longer hides the shapes behind it.
         while self.refuses_any(listener, &mut scratch.turns) && !scratch.hidden.is_empty() {
             let consulted: BTreeSet<u32> = self.contacts.active().iter().collect();

@@ -38,6 +38,34 @@ pub(crate) const FIELDS: usize = 32;
 /// Four values of one body, which a kernel reads with one load.
 pub(crate) type Quad = [i32; 4];
 
+/// The quad that each lane of a batch works on. They are kept in halves of a quad, which an x86
+/// address can scale by itself.
+#[derive(Clone, Copy, Default)]
+#[repr(transparent)]
+pub(crate) struct Addresses(Column);
+
+impl Addresses {
+    #[inline(always)]
+    pub fn all(row: u32) -> Self {
+        Self([2 * row as i32; BATCH])
+    }
+
+    #[inline(always)]
+    pub fn row(&self, lane: usize) -> usize {
+        row_at(self.0[lane])
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, row: u32) {
+        self.0[lane] = 2 * row as i32;
+    }
+}
+
+#[inline(always)]
+fn row_at(address: i32) -> usize {
+    address as u32 as usize / 2
+}
+
 /// The operations that a back end supplies.
 pub(crate) trait Lanes: Copy {
     /// How many lanes it has.
@@ -72,7 +100,8 @@ pub(crate) trait Lanes: Copy {
     // On whole lanes.
     fn add(self, a: Self::Raw, b: Self::Raw) -> Self::Raw;
     fn sub(self, a: Self::Raw, b: Self::Raw) -> Self::Raw;
-    fn clamp_wide(self, value: Self::Raw, limit: i64) -> Self::Raw;
+    fn min_wide(self, a: Self::Raw, b: Self::Raw) -> Self::Raw;
+    fn max_wide(self, a: Self::Raw, b: Self::Raw) -> Self::Raw;
     /// Shifts right by at most 32 bits. Only the low half of the result means anything.
     fn shift(self, value: Self::Raw, bits: u32) -> Self::Raw;
 

@@ -1,6 +1,6 @@
 //! The numbers that kernels are written in.
 
-use super::{BATCH, Column, Lanes, Quad, Scalar};
+use super::{Addresses, BATCH, Column, Lanes, Quad, Scalar};
 use core::ops::{Add, Mul, Neg, Sub};
 
 /// A 32-bit value in each lane.
@@ -96,7 +96,14 @@ impl<L: Lanes> Sum<L> {
     /// Drops `bits` fractional bits, and clamps the result to ±`limit`.
     #[inline(always)]
     pub fn round_within(self, bits: u32, limit: i32) -> Int<L> {
-        Self(self.0, self.0.clamp_wide(self.1, i64::from(limit) << bits)).round(bits)
+        let least = self.0.splat(-i64::from(limit) << bits);
+        Self(self.0, self.0.max_wide(self.1, least)).round_below(bits, limit)
+    }
+
+    /// The same for a sum that cannot be far below zero.
+    #[inline(always)]
+    pub fn round_below(self, bits: u32, limit: i32) -> Int<L> {
+        Self(self.0, self.0.min_wide(self.1, self.0.splat(i64::from(limit) << bits))).round(bits)
     }
 }
 
@@ -150,13 +157,18 @@ impl<L: Lanes> Window<L> {
     }
 
     #[inline(always)]
-    pub fn gather(self, quads: &[Quad], indices: &Column) -> [Int<L>; 4] {
+    pub fn gather(self, quads: &[Quad], Addresses(indices): &Addresses) -> [Int<L>; 4] {
         let [x, y, z, w] = self.lanes.gather(quads, &indices[self.first..][..L::WIDTH]);
         [Int(self.lanes, x), Int(self.lanes, y), Int(self.lanes, z), Int(self.lanes, w)]
     }
 
     #[inline(always)]
-    pub fn scatter(self, quads: &mut [Quad], indices: &Column, [x, y, z]: [Int<L>; 3]) {
+    pub fn scatter(
+        self,
+        quads: &mut [Quad],
+        Addresses(indices): &Addresses,
+        [x, y, z]: [Int<L>; 3],
+    ) {
         self.lanes.scatter([x.1, y.1, z.1], quads, &indices[self.first..][..L::WIDTH]);
     }
 

@@ -1,6 +1,6 @@
 //! One lane: the portable back end, and the one that checks for overflow in debug builds.
 
-use super::{Column, FAN, FIELDS, Lanes, Quad, Sides};
+use super::{Column, FAN, FIELDS, Lanes, Quad, Sides, row_at};
 
 /// One lane, in an `i64`.
 #[derive(Clone, Copy, Debug)]
@@ -62,13 +62,13 @@ impl Lanes for Scalar {
 
     #[inline(always)]
     fn gather(self, quads: &[Quad], indices: &[i32]) -> [i64; 4] {
-        let [x, y, z, w] = quads[indices[0] as usize];
+        let [x, y, z, w] = quads[row_at(indices[0])];
         [x.into(), y.into(), z.into(), w.into()]
     }
 
     #[inline(always)]
     fn scatter(self, [x, y, z]: [i64; 3], quads: &mut [Quad], indices: &[i32]) {
-        quads[indices[0] as usize] = [low(x), low(y), low(z), 0];
+        quads[row_at(indices[0])] = [low(x), low(y), low(z), 0];
     }
 
     #[inline(always)]
@@ -82,8 +82,13 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
-    fn clamp_wide(self, value: i64, limit: i64) -> i64 {
-        value.min(limit).max(-limit)
+    fn min_wide(self, a: i64, b: i64) -> i64 {
+        a.min(b)
+    }
+
+    #[inline(always)]
+    fn max_wide(self, a: i64, b: i64) -> i64 {
+        a.max(b)
     }
 
     #[inline(always)]

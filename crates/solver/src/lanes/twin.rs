@@ -33,7 +33,7 @@ impl<S: Native> Lanes for Twin<S> {
 
     on_both!(
         splat(; value: i64), add(a, b;), sub(a, b;), mul(a, b;), min(a, b;), max(a, b;),
-        if_negative(test, value;), clamp_wide(value; limit: i64), shift(value; bits: u32)
+        if_negative(test, value;), min_wide(a, b;), max_wide(a, b;), shift(value; bits: u32)
     );
 
     #[inline(always)]

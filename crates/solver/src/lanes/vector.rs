@@ -6,7 +6,7 @@
 )]
 
 use super::twin::Twin;
-use super::{BATCH, Column, FIELDS, Lanes, Quad, Sides};
+use super::{BATCH, Column, FIELDS, Lanes, Quad, Sides, row_at};
 use crate::macros::both;
 use fearless_simd::{Bytes, i32x8, prelude::*};
 
@@ -44,7 +44,7 @@ pub(crate) trait Native: Simd {
         indices: &[i32],
         first: usize,
     ) -> [Self::i64s; 2] {
-        both!(half => Self::i32s::from_fn(self, |i| quads[indices[first + i / 2 * STRIDE] as usize][2 * half + i % 2]).bitcast())
+        both!(half => Self::i32s::from_fn(self, |i| quads[row_at(indices[first + i / 2 * STRIDE])][2 * half + i % 2]).bitcast())
     }
 
     #[inline(always)]
@@ -57,7 +57,7 @@ pub(crate) trait Native: Simd {
     ) {
         let (xy, zw) = (halves::<Self>(xy), halves::<Self>(zw));
         for lane in 0..Self::i64s::LEN {
-            quads[indices[first + lane * STRIDE] as usize] =
+            quads[row_at(indices[first + lane * STRIDE])] =
                 [xy[2 * lane], xy[2 * lane + 1], zw[2 * lane], zw[2 * lane + 1]];
         }
     }
@@ -166,8 +166,13 @@ impl<S: Native> Lanes for Vector<S> {
     }
 
     #[inline(always)]
-    fn clamp_wide(self, value: S::i64s, limit: i64) -> S::i64s {
-        value.min(self.splat(limit)).max(self.splat(-limit))
+    fn min_wide(self, a: S::i64s, b: S::i64s) -> S::i64s {
+        a.min(b)
+    }
+
+    #[inline(always)]
+    fn max_wide(self, a: S::i64s, b: S::i64s) -> S::i64s {
+        a.max(b)
     }
 
     #[inline(always)]

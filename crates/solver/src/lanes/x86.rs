@@ -13,7 +13,7 @@ use crate::macros::both;
 use core::arch::x86_64::*;
 use fearless_simd::{Avx2, Avx512, i32x4, i32x8, i32x16, i64x4, i64x8, prelude::*};
 
-/// Every `STRIDE`-th of some indices, all of which have been checked against the number of quads.
+/// Every `STRIDE`-th of some [addresses](super::Addresses), at each of which a whole quad is known to lie.
 struct Places<'a, const STRIDE: usize> {
     quads: *mut Quad,
     indices: &'a [i32],
@@ -31,7 +31,7 @@ impl<'a, const STRIDE: usize> Places<'a, STRIDE> {
     ) -> Self {
         let (all, len) = (
             V::from_slice(simd, indices).bitcast::<V::Unsigned>(),
-            V::splat(simd, quads.len().min(1 << 30) as i32),
+            V::splat(simd, (2 * quads.len().min(1 << 29)).saturating_sub(1) as i32),
         );
         assert!(
             all.simd_lt(len.bitcast::<V::Unsigned>()).all_true(),
@@ -46,7 +46,7 @@ impl<'a, const STRIDE: usize> Places<'a, STRIDE> {
         let index = &raw const self.indices[self.first + lane * STRIDE];
         // SAFETY: the index is read through a reference, and `new` has checked it. The read is
         // volatile so that a scatter loads it again, and does not keep the gather's on the stack.
-        unsafe { self.quads.add(index.read_volatile() as u32 as usize).cast() }
+        unsafe { self.quads.cast::<[i32; 2]>().add(index.read_volatile() as u32 as usize).cast() }
     }
 }
 

@@ -67,17 +67,27 @@ impl Bodies {
         &self.movers
     }
 
-    pub fn clear(&mut self) {
-        self.movers.clear();
-        for array in [&mut self.velocity, &mut self.push, &mut self.limit] {
-            array.clear();
-            array.extend([[0; 4]; RESTING_ROWS]);
-        }
+    /// Starts a tick with `count` bodies. Yields each one's row, and where to put its mover, its
+    /// velocity, its push and its limit.
+    #[inline(always)]
+    pub fn refill(
+        &mut self,
+        count: usize,
+    ) -> impl Iterator<Item = (u32, &mut u32, [&mut Quad; 3])> {
+        self.movers.resize(count, 0);
+        let [velocity, push, limit] =
+            [&mut self.velocity, &mut self.push, &mut self.limit].map(|array| {
+                array.resize(RESTING_ROWS + count, [0; 4]);
+                &mut array[RESTING_ROWS..]
+            });
+        let quads = velocity.iter_mut().zip(push).zip(limit).zip(&mut self.movers).enumerate();
+        quads.map(|(index, (((velocity, push), limit), mover))| {
+            ((RESTING_ROWS + index) as u32, mover, [velocity, push, limit])
+        })
     }
 
     /// Adds a body, and returns its row.
-    #[inline(always)]
-    pub fn add(&mut self, mover: u32, velocity: Quad, push: Quad, limit: Quad) -> u32 {
+    pub fn add(&mut self, mover: u32, [velocity, push, limit]: [Quad; 3]) -> u32 {
         self.movers.push(mover);
         self.velocity.push(velocity);
         self.push.push(push);

@@ -8,7 +8,7 @@ use crate::Space;
 use crate::body::Velocity;
 use crate::broad_phase::Search;
 use crate::constraint::Plan;
-use crate::contact::{Arrival, Batches, Bounces};
+use crate::contact::{Arrival, Batches, Bounces, Queues};
 use alloc::vec::Vec;
 
 /// The constraints are swept to warm start only once in this many substeps. In between, each body
@@ -31,6 +31,7 @@ pub(crate) struct Scratch {
     pub turns: Vec<u32>,
     pub to_wake: Vec<u32>,
     pub bodies: Bodies,
+    pub queues: Queues,
     pub batches: Batches,
     pub bounces: Bounces,
     pub plan: Plan,
@@ -45,7 +46,7 @@ pub(crate) struct Scratch {
 impl Space {
     /// Lays out the constraints of this tick.
     pub(crate) fn prepare(&mut self, scratch: &mut Scratch) {
-        self.pack_contacts(&mut scratch.batches);
+        self.pack_contacts(&mut scratch.queues, &mut scratch.batches);
         scratch.bounces.prepare(&scratch.batches, &scratch.bodies);
         self.prepare_joints(&mut scratch.plan, &scratch.bodies);
         let things = self.movers.active().len()
