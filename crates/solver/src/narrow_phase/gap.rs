@@ -131,11 +131,7 @@ impl Gap {
 
     fn hull_to_circle(hull: &Placed, circle: &Placed, reach: Length) -> Option<Self> {
         let centre = hull.local(circle.centre);
-        let mut highest = (i64::MIN, 0);
-        for (index, corner) in hull.corners.iter().enumerate() {
-            let height = (centre - corner.point.into()).fine_dot(corner.normal);
-            highest = select_unpredictable(height > highest.0, (height, index), highest);
-        }
+        let (highest, _) = hull.highest_edges(centre);
         let (height, corner) = (round(highest.0, 30), &hull.corners[highest.1]);
         if height > reach {
             return None;
@@ -188,6 +184,21 @@ impl Gap {
     }
 }
 
+impl Placed<'_> {
+    /// The greatest height of a point of its frame above any edge, with that edge, and the next
+    /// greatest. The heights have 30 more fractional bits.
+    #[inline(always)]
+    fn highest_edges(&self, point: Long) -> ((i64, usize), i64) {
+        let (mut first, mut second) = ((i64::MIN, 0), i64::MIN);
+        for (index, edge) in self.corners.iter().enumerate() {
+            let height = (point - edge.point.into()).fine_dot(edge.normal);
+            second = second.max(height.min(first.0));
+            first = select_unpredictable(height > first.0, (height, index), first);
+        }
+        (first, second)
+    }
+}
+
 /// The edge of `owner` that `other` lies highest above, with that height. `turn` takes directions
 /// from the frame of `owner` to that of `other`.
 #[inline(always)]
@@ -214,9 +225,18 @@ fn best_edge(owner: &Placed, other: &Placed, turn: Rot) -> (Length, usize) {
             );
         }
     } else {
-        for (index, edge) in owner.corners.iter().enumerate() {
-            let height = (centre - edge.point.into()).fine_dot(edge.normal) + lowest(edge);
-            best = select_unpredictable(height > best.0, (height, index), best);
+        // The edge that the other's centre is highest above is nearly always the best. Another can be
+        // only if the largest circle about that centre is higher above it still.
+        let (first, second) = owner.highest_edges(centre);
+        best = (first.0 + lowest(&owner.corners[first.1]), first.1);
+        let core = raw(other.corners[0].core_radius) << 30;
+        if second - core > best.0 {
+            for (index, edge) in owner.corners.iter().enumerate() {
+                let height = (centre - edge.point.into()).fine_dot(edge.normal);
+                if (height - core > best.0) & (index != first.1) {
+                    best = best.max((height + lowest(edge), index));
+                }
+            }
         }
     }
     (round(best.0, 30), best.1)

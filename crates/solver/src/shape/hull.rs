@@ -17,6 +17,9 @@ pub(crate) struct Corner {
     /// The edge's outward normal.
     pub normal: Rot,
     pub edge_length: Fx,
+    /// Of the whole hull: the distance from the centroid to the nearest edge, and whether it is a
+    /// parallelogram. They are here so that a placed hull needs only its corners.
+    pub core_radius: Fx,
     of_parallelogram: bool,
 }
 
@@ -61,10 +64,15 @@ impl Hull {
                     point: start - mass.centroid,
                     normal: -direction.perp(),
                     edge_length,
+                    core_radius: Fx::ZERO,
                     of_parallelogram,
                 }
             });
-        Ok(Self { corners: corners.collect(), radius, mass })
+        let mut corners: Box<[Corner]> = corners.collect();
+        let to_edges = corners.iter().map(|corner| corner.normal.dot(corner.point));
+        let core_radius = to_edges.min().unwrap_or_default().max(Fx::ZERO);
+        corners.iter_mut().for_each(|corner| corner.core_radius = core_radius);
+        Ok(Self { corners, radius, mass })
     }
 
     /// Refuses a shape that extends further than `reach` from its body's origin.
@@ -83,8 +91,7 @@ impl Hull {
 
     /// The distance from the centroid to the nearest point of the outline.
     pub fn inner_radius(&self) -> Fx {
-        let to_edges = self.corners.iter().map(|corner| corner.normal.dot(corner.point));
-        to_edges.min().unwrap_or_default().max(Fx::ZERO) + self.radius
+        self.corners.first().map_or(Fx::ZERO, |corner| corner.core_radius) + self.radius
     }
 
     /// The hull on a body whose origin is at `position`.
