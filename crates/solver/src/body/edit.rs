@@ -40,9 +40,11 @@ impl Space {
     pub fn remove_body(&mut self, id: BodyId) -> Result<(), Error> {
         let slot = self.body_slot(id)?;
         self.wake(self.bodies[slot].mover);
-        while let Some(&joint) = self.bodies[slot].joints.last() {
-            self.discard_joint(joint);
-        }
+        // In key order, since the order decides the handles of later joints.
+        let mut joints = self.bodies[slot].joints.clone();
+        joints.sort_unstable_by_key(|&joint| self.joints[joint].key);
+        self.bodies.links(slot).joints.clone_from(&joints);
+        joints.into_iter().rev().for_each(|joint| self.discard_joint(joint));
         for shape in core::mem::take(&mut self.bodies.links(slot).shapes).into_iter().rev() {
             self.discard_shape(shape);
         }

@@ -5,8 +5,9 @@
 //! power of two near its radius of gyration. Arms are measured in levers, so all is near 1.
 
 use super::{BodyKind, BodyProperties, Moment};
+use crate::contact::{ARM_BITS, MAX_ARM};
 use crate::limits;
-use crate::long::raw;
+use crate::long::{limit, raw, scale};
 use crate::shape::ShapeRecord;
 use crate::units::Units;
 use fixmunk_math::{Fx, Vec2, Wide};
@@ -22,6 +23,9 @@ pub(crate) struct Inertia {
     pub lever: i32,
     /// (lever / radius of gyration)², in Q4.28: at most 4, and 0 if nothing turns the body.
     pub gain: i32,
+    /// The longest arm of a contact: half as much again as its extent. The point midway between
+    /// two outlines lies further out only when the body is deep inside another.
+    pub max_arm: i32,
     /// Zero unless the body is dynamic.
     pub mass: Wide,
     /// The moment divided by the mass.
@@ -83,6 +87,7 @@ impl Inertia {
         Self {
             lever: raw_lever as i32 - 16 - units.shift,
             gain: if turns { gain as i32 } else { 0 },
+            max_arm: limit(scale(3 * raw(extent), ARM_BITS as i32 - 1 - raw_lever as i32), MAX_ARM),
             mass: if dynamic { mass } else { Wide::ZERO },
             gyration_squared,
             centre,

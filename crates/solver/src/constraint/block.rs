@@ -22,7 +22,7 @@ use crate::solve::Bodies;
 use fixmunk_math::{Fx, Vec2, Wide};
 
 /// The most that one joint may make of a velocity. It is clamped further before the body moves.
-const MAX_VELOCITY: i32 = 4096 << 16;
+const MAX_VELOCITY: i32 = 2048 << 16;
 
 /// A joint that is being solved.
 pub(super) struct Block {

@@ -95,8 +95,8 @@ impl Row {
         if self.rotary {
             total[2] += impulse;
         } else {
-            for axis in 0..2 {
-                total[axis] +=
+            for (axis, total) in total.iter_mut().enumerate().take(2) {
+                *total +=
                     Wide::from_raw(product(impulse.raw(), self.jacobian[3 + axis].into(), BITS));
             }
         }

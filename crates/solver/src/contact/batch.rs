@@ -6,7 +6,7 @@ use super::queue::{Queued, Queues};
 use super::rows::{FIELDS_OF_ONE_POINT, Rows, UNUSED};
 use crate::Space;
 use crate::lanes::{
-    Addresses, BATCH, Backend, Column, FIELDS, Lanes, Scalar, each_window, with_lanes,
+    Addresses, BATCH, Backend, Clamped, Column, FIELDS, Lane, Lanes, each_window, with_lanes,
 };
 
 use crate::solve::{Bodies, resting_row};
@@ -36,7 +36,7 @@ pub(crate) struct Batches {
     /// Only the first `len` are in use.
     pub(super) batches: Vec<Batch>,
     pub(super) len: usize,
-    /// How many come first that hold the overflow, whose lanes must run one by one.
+    /// How many come first whose lanes must run one by one.
     serial: usize,
 }
 
@@ -55,7 +55,7 @@ impl Batches {
 
     pub(super) fn sweep(&mut self, backend: Backend, mut pass: impl Pass) {
         let (serial, parallel) = self.batches[..self.len].split_at_mut(self.serial);
-        sweep(Scalar, serial, &mut pass);
+        sweep::<Clamped>(Lane, serial, &mut pass);
         with_lanes!(backend, lanes => sweep(lanes, parallel, &mut { pass }));
     }
 

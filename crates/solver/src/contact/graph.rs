@@ -16,6 +16,9 @@ use fixmunk_math::{Fx, Rot};
 /// A manifold is kept while its shapes shift by less than their thickness divided by this.
 const THICKNESS_OVER_TOLERANCE: i64 = 4;
 
+/// A [`max_arm`](Inertia::max_arm) that no body passes whose moment is that of one convex shape.
+const LONGEST_SAFE_ARM: i32 = 9 << (super::ARM_BITS - 1);
+
 /// So few contacts are quick to reach in any order.
 const FITS_IN_CACHE: usize = 4096;
 
@@ -108,6 +111,7 @@ impl Space {
             mode: if solid { Mode::Solid } else { Mode::Passive },
             fit: Fit::Outdated,
             colour: OVERFLOW,
+            long_armed: false,
             two_points: false,
             first: false,
             skipped: false,
@@ -176,6 +180,8 @@ impl Space {
             [a, b] if a > b => Frame::A,
             _ => Frame::B,
         };
+        contact.long_armed =
+            movers.iter().any(|&mover| self.movers[mover].inertia.max_arm > LONGEST_SAFE_ARM);
         contact.material = material;
         contact.rows.share =
             Inertia::shares(&self.movers[movers[0]].inertia, &self.movers[movers[1]].inertia);

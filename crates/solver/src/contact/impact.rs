@@ -2,7 +2,7 @@
 
 use super::batch::{Batch, Batches};
 use super::kernel::{Impulses, Pair};
-use crate::lanes::{BATCH, Quad, Scalar, Window};
+use crate::lanes::{BATCH, Clamped, Quad, Window};
 use crate::macros::both;
 
 /// A change of impulse that is this many raw units or fewer is not worth making.
@@ -58,10 +58,9 @@ impl Impact {
         };
         pair.write(at, batch, velocities);
         self.impulses[2] = tangent.get();
-        let speeds = batch.speeds(at, velocities);
-        for point in 0..2 {
+        for (point, speed) in batch.speeds(at, velocities).into_iter().enumerate() {
             if self.impulses[point] > 0 {
-                self.bias[point] = -speeds[point];
+                self.bias[point] = -speed;
             }
         }
     }
@@ -73,7 +72,7 @@ impl Impact {
     }
 
     #[inline(always)]
-    fn impulses(&self, at: Window<Scalar>) -> Impulses<Scalar> {
+    fn impulses(&self, at: Window<Clamped>) -> Impulses<Clamped> {
         [
             at.constant(self.impulses[0]),
             at.constant(self.impulses[1]),
@@ -85,7 +84,7 @@ impl Impact {
 impl Batch {
     /// How fast the points of one lane are opening. The second means nothing if there is none.
     #[inline(always)]
-    pub(super) fn speeds(&self, at: Window<Scalar>, velocities: &[Quad]) -> [i32; 2] {
+    pub(super) fn speeds(&self, at: Window<Clamped>, velocities: &[Quad]) -> [i32; 2] {
         let pair = Pair::read(at, self, velocities);
         let speeds = if self.two_points {
             pair.normal_speeds::<true>(at, &self.rows)

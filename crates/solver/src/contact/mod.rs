@@ -20,7 +20,7 @@ pub(crate) use batch::Batches;
 pub(crate) use bounce::Bounces;
 pub(crate) use graph::Order;
 pub(crate) use queue::Queues;
-pub(crate) use rows::{Grip, MAX_ARM, MAX_IMPULSE};
+pub(crate) use rows::{BITS as ARM_BITS, Grip, MAX_ARM, MAX_IMPULSE};
 pub(crate) use update::Meeting;
 
 use crate::body::Stance;
@@ -129,6 +129,9 @@ pub(crate) struct Contact {
     pub fit: Fit,
     /// `OVERFLOW` unless it is solid.
     pub colour: u8,
+    /// Whether a body's moment is so small for its size that the vector kernel could overflow. It is
+    /// then solved with the overflow colour, on a lane that clamps.
+    long_armed: bool,
     pub two_points: bool,
     /// Whether it began in the last tick.
     pub first: bool,

@@ -36,10 +36,10 @@ impl Queues {
             & (contact.fit != Fit::Outdated)
             & (rows[0] != 0)
         {
-            let single = !contact.two_points & (contact.colour != OVERFLOW);
-            self.colours[usize::from(contact.colour)][usize::from(single)]
-                .push(Queued { slot, rows });
-            self.used |= 1 << contact.colour;
+            let colour = if contact.long_armed { OVERFLOW } else { contact.colour };
+            let single = !contact.two_points & (colour != OVERFLOW);
+            self.colours[usize::from(colour)][usize::from(single)].push(Queued { slot, rows });
+            self.used |= 1 << colour;
         }
     }
 

@@ -13,7 +13,7 @@ use fixmunk_math::Rot;
 use serde::{Deserialize, Serialize};
 
 /// The fractional bits of every coefficient but `share` and `friction`.
-pub(super) const BITS: u32 = 22;
+pub(crate) const BITS: u32 = 22;
 const ONE: i64 = 1 << BITS;
 /// The longest arm: a little over [the limit](crate::limits::MAX_EXTENT_OVER_GYRATION).
 pub(crate) const MAX_ARM: i32 = 127 << BITS;
@@ -237,6 +237,9 @@ impl Inertia {
     /// A distance with 30 extra fractional bits, as an arm.
     #[inline(always)]
     pub(super) fn arm(&self, fine_distance: i64, units: &Units) -> i32 {
-        limit(round(fine_distance, (46 - BITS as i32 + units.shift + self.lever) as u32), MAX_ARM)
+        limit(
+            round(fine_distance, (46 - BITS as i32 + units.shift + self.lever) as u32),
+            self.max_arm,
+        )
     }
 }

@@ -7,6 +7,7 @@
 
 use super::{Contact, Fit, Meeting, Mode};
 use crate::Space;
+use crate::body::Inertia;
 use crate::broad_phase::Site;
 use crate::long::{Length, Long};
 use crate::narrow_phase::{Manifold, Path, ROUNDING, Time};
@@ -98,13 +99,21 @@ impl Space {
         up: Rot,
     ) -> Option<Cover> {
         let (ground, mover) = (self.broad_phase[support].mover, self.broad_phase[other].mover);
-        let may_be_behind = !self.movers[ground].is_dynamic() && time > Time::START;
+        let may_be_behind = time > Time::START;
         let may_be_flush = ground == mover && up != normal && !self.shape_at(other).def.sensor;
         if !may_be_behind && !may_be_flush {
             return None;
         }
         let Path { step, swing, .. } = self.path(support);
-        let sink = Long::from(-step.shift).dot(up).max(0) + step.arc(swing);
+        // A dynamic support also gives way. Struck off centre and elastically, it may take eight
+        // times its share of the rider's approach.
+        let (rider_mover, support_mover) =
+            (&self.movers[self.broad_phase[rider].mover], &self.movers[ground]);
+        let [_, share] = Inertia::shares(&rider_mover.inertia, &support_mover.inertia);
+        let approach = (Long::from(step.shift) - rider_mover.step.shift.into()).dot(up).max(0);
+        let sink = Long::from(-step.shift).dot(up).max(0)
+            + step.arc(swing)
+            + ((approach * i64::from(share)) >> 27);
         let (origin, support, other) =
             (self.placed(rider).centre, self.placed(support), self.path(other));
         // A rider that is tilted a little lends the contact its own normal. The plane is the support's.

@@ -122,7 +122,7 @@ macro_rules! with_lanes {
     ($backend:expr, $lanes:ident => $kernel:expr) => {
         match $backend {
             $crate::lanes::Backend::Scalar => {
-                let $lanes = $crate::lanes::Scalar;
+                let $lanes: $crate::lanes::Scalar = $crate::lanes::Lane;
                 $crate::lanes::with_lanes!(@run $lanes, $kernel)
             }
             #[cfg(target_feature = "simd128")]

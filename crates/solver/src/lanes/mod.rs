@@ -20,7 +20,7 @@ mod x86;
 pub(crate) use level::{Backend, with_lanes};
 pub use level::{SimdLevel, UnknownSimdLevel};
 pub(crate) use number::{Int, Sum, Window, each_window};
-pub(crate) use scalar::Scalar;
+pub(crate) use scalar::{Clamped, Lane, Scalar};
 
 /// The constraints in a batch. A narrower back end takes several [`Window`]s to cover one.
 pub(crate) const BATCH: usize = 16;

@@ -1,6 +1,6 @@
 //! The numbers that kernels are written in.
 
-use super::{Addresses, BATCH, Column, Lanes, Quad, Scalar};
+use super::{Addresses, BATCH, Clamped, Column, Lane, Lanes, Quad};
 use core::ops::{Add, Mul, Neg, Sub};
 
 /// A 32-bit value in each lane.
@@ -77,10 +77,10 @@ impl<L: Lanes> Int<L> {
     }
 }
 
-impl Int<Scalar> {
+impl Int<Clamped> {
     pub fn get(self) -> i32 {
         let mut value = [0];
-        Scalar.store(self.1, &mut value);
+        self.0.store(self.1, &mut value);
         value[0]
     }
 }
@@ -114,11 +114,11 @@ pub(crate) struct Window<L> {
     first: usize,
 }
 
-impl Window<Scalar> {
+impl Window<Clamped> {
     /// One lane alone.
     #[inline(always)]
     pub fn lane(lane: usize) -> Self {
-        Self { lanes: Scalar, first: lane % BATCH }
+        Self { lanes: Lane, first: lane % BATCH }
     }
 }
 

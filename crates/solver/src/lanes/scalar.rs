@@ -2,18 +2,29 @@
 
 use super::{Column, FAN, FIELDS, Lanes, Quad, Sides, row_at};
 
-/// One lane, in an `i64`.
+/// One lane, in an `i64`. If it `CLAMPS`, a value that outgrows 32 bits saturates.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Scalar;
+pub(crate) struct Lane<const CLAMPS: bool>;
+
+/// Gives the same bits as the vector back ends.
+pub(crate) type Scalar = Lane<false>;
+/// For constraints that are solved one by one on every machine, and may need the protection.
+pub(crate) type Clamped = Lane<true>;
+
+/// The most that a clamping lane makes of a body's velocity.
+const MAX_VELOCITY: i64 = 2048 << 16;
 
 /// The low half of a lane. This lane keeps the true high half, so it can tell if any was lost.
 #[inline(always)]
-fn low(value: i64) -> i32 {
+fn low<const CLAMPS: bool>(value: i64) -> i32 {
+    if CLAMPS {
+        return value.clamp((-i32::MAX).into(), i32::MAX.into()) as i32;
+    }
     debug_assert!(i32::try_from(value).is_ok(), "a kernel's value overflowed: {value}");
     value as i32
 }
 
-impl Lanes for Scalar {
+impl<const CLAMPS: bool> Lanes for Lane<CLAMPS> {
     const WIDTH: usize = 1;
     type Raw = i64;
     type Widest = Self;
@@ -57,7 +68,7 @@ impl Lanes for Scalar {
 
     #[inline(always)]
     fn store(self, value: i64, values: &mut [i32]) {
-        values[0] = low(value);
+        values[0] = low::<CLAMPS>(value);
     }
 
     #[inline(always)]
@@ -68,7 +79,10 @@ impl Lanes for Scalar {
 
     #[inline(always)]
     fn scatter(self, [x, y, z]: [i64; 3], quads: &mut [Quad], indices: &[i32]) {
-        quads[row_at(indices[0])] = [low(x), low(y), low(z), 0];
+        let velocity = |value: i64| {
+            low::<CLAMPS>(if CLAMPS { value.clamp(-MAX_VELOCITY, MAX_VELOCITY) } else { value })
+        };
+        quads[row_at(indices[0])] = [velocity(x), velocity(y), velocity(z), 0];
     }
 
     #[inline(always)]
@@ -98,22 +112,22 @@ impl Lanes for Scalar {
 
     #[inline(always)]
     fn mul(self, a: i64, b: i64) -> i64 {
-        i64::from(low(a)) * i64::from(low(b))
+        i64::from(low::<CLAMPS>(a)) * i64::from(low::<CLAMPS>(b))
     }
 
     #[inline(always)]
     fn min(self, a: i64, b: i64) -> i64 {
-        low(a).min(low(b)).into()
+        low::<CLAMPS>(a).min(low::<CLAMPS>(b)).into()
     }
 
     #[inline(always)]
     fn max(self, a: i64, b: i64) -> i64 {
-        low(a).max(low(b)).into()
+        low::<CLAMPS>(a).max(low::<CLAMPS>(b)).into()
     }
 
     #[inline(always)]
     fn if_negative(self, test: i64, value: i64) -> i64 {
-        i64::from(low(test) >> 31) & value
+        i64::from(low::<CLAMPS>(test) >> 31) & value
     }
 
     #[inline(always)]

@@ -95,6 +95,18 @@ fn nothing_behind_a_wall_is_hit() {
 }
 
 #[test]
+fn nothing_behind_a_heavy_body_is_hit() {
+    for (mass, is_shielded) in [(1000.0, true), (0.001, false)] {
+        let mut space = weightless();
+        add(&mut space, at(0.0, 0.0).mass(num(mass)), unit_box());
+        let behind = add(&mut space, at(2.0, 0.0), unit_box());
+        add(&mut space, at(-1.0, 0.0).velocity(vec2(300, 0)), bullet());
+        assert_eq!(count_begins(&mut space, 2) == 1, is_shielded);
+        assert_eq!(state(&space, behind).vx == 0.0, is_shielded);
+    }
+}
+
+#[test]
 fn a_fast_body_trips_a_thin_sensor() {
     let mut space = weightless();
     add(&mut space, BodyDef::fixed(), ShapeDef::segment(vec2(0, -5), vec2(0, 5)).sensor());
