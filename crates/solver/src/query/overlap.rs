@@ -2,7 +2,7 @@
 
 use super::{Hit, Query};
 use crate::broad_phase::Site;
-use crate::long::{Length, Long};
+use crate::long::{Length, Long, raw, round};
 use crate::narrow_phase::{Gap, Manifold, Path, first_impact};
 use crate::shape::{Hull, Placed};
 use crate::{BodyId, Error, Geometry, Shape, ShapeId, Space, limits};
@@ -11,6 +11,9 @@ use fixmunk_math::{Angle, Fx, Rot, Vec2};
 
 /// How close a cast comes to what it hits, in raw units.
 const CAST_TOLERANCE: Length = 2;
+
+/// More than rounding can move a point of a shape, in raw units.
+const DOUBT: Length = 8;
 
 /// A shape that is in no space, to ask questions with. Build it once and use it often.
 #[derive(Clone, Debug)]
@@ -66,9 +69,8 @@ impl Space {
         let probe = probe.at(position, angle);
         bodies.clear();
         self.each_in(probe.bounds(), query, false, |site| {
-            if probe.core_contains(self.broad_phase[site].centre.into())
-                || self.gap_from(&probe, site).1.separation <= 0
-            {
+            let overlaps = probe.plainly_overlaps(&self.placed(site));
+            if overlaps.unwrap_or_else(|| self.gap_from(&probe, site).1.separation <= 0) {
                 bodies.push(self.shape_at(site).body);
             }
         });
@@ -153,13 +155,32 @@ impl Shape<'_> {
 }
 
 impl Placed<'_> {
-    /// Whether `point` is inside its corners, which is a quick way to be sure of an overlap.
-    fn core_contains(&self, point: Long) -> bool {
-        let point = self.local(point);
-        self.corners.len() > 2
-            && self
-                .corners
-                .iter()
-                .all(|corner| (point - corner.point.into()).fine_dot(corner.normal) < 0)
+    /// Whether it overlaps `other`, if the one edge that `other` lies highest above settles that.
+    #[inline(always)]
+    fn plainly_overlaps(&self, other: &Placed) -> Option<bool> {
+        let centre = self.local(other.centre);
+        let mut highest = (i64::MIN, self.corners.get(2)?);
+        for edge in self.corners {
+            let height = (centre - edge.point.into()).fine_dot(edge.normal);
+            highest = if height > highest.0 { (height, edge) } else { highest };
+        }
+        let (height, edge) = highest;
+        if height < 0 {
+            return Some(true);
+        }
+        let normal = other.rot.inverse() * self.rot * edge.normal;
+        let mut lowest = (0, Long::default());
+        for corner in other.corners {
+            let drop = Long::from(corner.point).fine_dot(normal);
+            lowest = if drop < lowest.0 { (drop, corner.point.into()) } else { lowest };
+        }
+        let separation = round(height + lowest.0, 30) - self.radius - other.radius;
+        if separation > DOUBT {
+            return Some(false);
+        }
+        let along = (centre - edge.point.into()).beside(edge.normal);
+        let ends = [along, along + lowest.1.beside(normal)];
+        let over_edge = ends.iter().all(|end| (DOUBT..raw(edge.edge_length) - DOUBT).contains(end));
+        (separation < -DOUBT && over_edge).then_some(true)
     }
 }
