@@ -3,7 +3,7 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use fixmunk_math::{Digest, Fx, Rot, Wide};
+use fixmunk_math::{Digest, Fx, Rot, Vec2, Wide};
 use fixmunk_solver::{BodyId, Geometry, Probe, Query, Space};
 
 use crate::blast::Blast;
@@ -35,7 +35,21 @@ struct Prepared {
 pub(crate) struct Scratch {
     bodies: Vec<BodyId>,
     keys: Vec<u64>,
+    centres: Vec<(BodyId, Vec2)>,
     shadows: Shadows,
+}
+
+impl Scratch {
+    /// Looks up the keys and centres of its bodies, all but the `carrier`.
+    fn gather(&mut self, space: &Space, carrier: Option<u64>) {
+        self.keys.clear();
+        self.centres.clear();
+        let bodies = self.bodies.iter().filter_map(|&id| Some((id, space.body(id).ok()?)));
+        for (id, body) in bodies.filter(|(_, body)| Some(body.key()) != carrier) {
+            self.keys.push(body.key());
+            self.centres.push((id, body.world_center()));
+        }
+    }
 }
 
 impl Leak {
@@ -120,18 +134,14 @@ impl Leak {
 
         let blast = Blast::new(jet, state.thrust, veer);
         let mut work = 1 + scratch.bodies.len() as u64;
-        scratch.keys.clear();
-        for &id in &scratch.bodies {
-            let Ok(body) = space.body(id) else { continue };
-            if Some(body.key()) != jet.def.body {
-                scratch.keys.push(body.key());
-                if !jet.def.shadows {
-                    blast.push_centre(body.world_center(), id, space);
-                }
-            }
-        }
+        scratch.gather(space, jet.def.body);
         if state.thrust != Wide::ZERO {
-            if jet.def.shadows && !scratch.keys.is_empty() {
+            if !jet.def.shadows {
+                scratch
+                    .centres
+                    .iter()
+                    .for_each(|&(id, centre)| blast.push_centre(centre, id, space));
+            } else if !scratch.keys.is_empty() {
                 work += scratch.shadows.cast(&jet, &prepared.probe, query, space);
                 scratch.shadows.exposures().for_each(|lit| blast.push_exposed(lit, space));
             }

@@ -6,6 +6,8 @@ pub const MAX_BYTES: u64 = 64 << 20;
 pub const MAX_ELEMENTS: usize = 1 << 21;
 /// How deeply elements may nest.
 pub const MAX_DEPTH: usize = 64;
+/// The bytes of a name, a type or a property that is read, since a template may repeat it often.
+pub const MAX_TEXT: usize = 4096;
 /// The cells of all tile layers together. It caps decompressed data at 64 MiB.
 pub const MAX_CELLS: u64 = 1 << 24;
 /// The size of any number of pixels in a file.

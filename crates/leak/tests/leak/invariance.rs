@@ -177,3 +177,16 @@ fn the_checksum_sees_definitions_switches_clocks_and_bodies() {
     });
     assert_eq!(std::collections::BTreeSet::from(checksums).len(), changes.len());
 }
+
+#[test]
+fn a_warm_copy_keeps_its_buffers() {
+    let mut rig = build(original(1));
+    rig.step();
+    let mut saved = rig.leaks.clone();
+    let buffers = |leaks: &Leaks| -> Vec<_> {
+        leaks.iter().map(|leak| (std::ptr::from_ref(leak), leak.bodies().as_ptr())).collect()
+    };
+    let before = buffers(&saved);
+    saved.clone_from(&rig.leaks);
+    assert_eq!(buffers(&saved), before);
+}

@@ -85,12 +85,11 @@ impl Shaper<'_> {
                 .refuse("its tile has no size: give the tileset a tile width and height"));
         }
         let transform = Transform::tile(tile, size).then(transform);
-        let mut shapes = tile.collision().iter().filter(|shape| shape.has_extent()).peekable();
-        if shapes.peek().is_none() {
+        if tile.collision().is_empty() {
             let properties = nearer.clone().or_all(further);
             return self.add(&Outline::Rectangle, tile.size(), transform, &properties);
         }
-        for shape in shapes {
+        for shape in tile.collision() {
             let properties = nearer.clone().or_all(&shape.properties()).or_all(further);
             self.add(
                 &shape.outline,

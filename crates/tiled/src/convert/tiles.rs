@@ -67,7 +67,7 @@ fn stamp(
     let properties =
         Lookup::default().or(tile.details().map(|tile| &tile.properties)).or_all(&layer.properties);
     let layer_is_scenery = layer.properties.flag("solid")? == Some(false);
-    let has_shapes = tile.collision().iter().any(|shape| shape.has_extent());
+    let has_shapes = !tile.collision().is_empty();
     let mut shaper = Shaper { place: layer.place, corners, shapes: Vec::new() };
     if !layer_is_scenery && properties.flag("solid")?.unwrap_or(has_shapes) {
         let size = if tile.tileset.fits_grid { map.cell } else { tile.size() };

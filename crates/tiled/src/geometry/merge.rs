@@ -14,7 +14,7 @@ use i_triangle::i_overlay::core::fill_rule::FillRule;
 use i_triangle::i_overlay::core::overlay::IntOverlayOptions;
 use i_triangle::i_overlay::core::simplify::Simplify;
 use i_triangle::i_overlay::i_float::int::point::IntPoint;
-use i_triangle::int::unchecked::IntUncheckedTriangulatable;
+use i_triangle::int::triangulatable::IntTriangulatable;
 
 use super::{Form, Transform, narrow};
 use crate::budget::Budget;
@@ -142,10 +142,12 @@ fn solid_pieces(corners: &[Vec2]) -> impl Iterator<Item = Vec<Vec2>> + use<> {
     convex_decomposition(corners).unwrap_or_default().into_iter()
 }
 
+/// The union drops points in the middle of an edge. Where a hole touches an edge the triangulation
+/// needs one, so it must be the kind that checks its input.
 fn convex_pieces(outlines: &[Vec<Point>], fill: FillRule) -> Vec<Vec<Point>> {
     let mut pieces = Vec::new();
     for region in outlines.simplify(fill, IntOverlayOptions::default()) {
-        pieces.extend(region.uncheck_triangulate().into_delaunay().to_convex_polygons());
+        pieces.extend(region.triangulate().into_delaunay().to_convex_polygons());
     }
     pieces.sort_by_cached_key(|piece: &Vec<Point>| piece.iter().copied().collect::<BTreeSet<_>>());
     pieces

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use fixmunk_math::{Wide, WideVec2};
 use fixmunk_parts::{Cause, Fault, LoadError};
 
-use crate::limits::{MAX_DEPTH, MAX_ELEMENTS, MAX_PIXELS};
+use crate::limits::{MAX_DEPTH, MAX_ELEMENTS, MAX_PIXELS, MAX_TEXT};
 
 /// A line of a file.
 #[derive(Clone, Debug)]
@@ -92,8 +92,16 @@ impl Element {
     }
 
     /// Its type, which Tiled 1.9 saved as `class`.
-    pub fn kind(&self) -> Option<&str> {
-        self.get("type").or_else(|| self.get("class"))
+    pub fn kind(&self) -> Result<Option<&str>, LoadError> {
+        Ok(self.label("type")?.or(self.label("class")?))
+    }
+
+    /// An attribute that is a name.
+    pub fn label(&self, name: &str) -> Result<Option<&str>, LoadError> {
+        match self.get(name) {
+            Some(text) if text.len() > MAX_TEXT => Err(self.bad(name, text, too_long())),
+            label => Ok(label),
+        }
     }
 
     pub fn parse<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>, LoadError> {
@@ -127,6 +135,10 @@ impl Element {
     pub fn bad(&self, name: &str, text: &str, why: impl Display) -> LoadError {
         self.place.refuse(format_args!("the {}'s `{name}` is {}: {why}", self.tag, quoted(text)))
     }
+}
+
+pub fn too_long() -> String {
+    format!("it may be at most {MAX_TEXT} bytes long")
 }
 
 /// The start of a user's text, fit for a message.

@@ -78,7 +78,7 @@ impl Object {
         Ok(Self {
             place: element.place.clone(),
             id: element.parse("id")?,
-            name: element.get("name").map(Rc::from).or_else(|| base?.name.clone()),
+            name: element.label("name")?.map(Rc::from).or_else(|| base?.name.clone()),
             position: element.pixel_pair("x", "y")?,
             size,
             rotation: element
@@ -87,7 +87,7 @@ impl Object {
                 .unwrap_or_default(),
             outline: outline.unwrap_or(Outline::Rectangle),
             tile,
-            kind: element.kind().map(String::from),
+            kind: element.kind()?.map(String::from),
             properties: Properties::read(element),
             template,
         })
@@ -98,7 +98,7 @@ impl Object {
         match &self.outline {
             Outline::None => false,
             Outline::Polygon(points) | Outline::Polyline(points) => {
-                points.iter().any(|&point| point != points[0])
+                points.len() > 1
             }
             Outline::Rectangle | Outline::Ellipse | Outline::Capsule => self.size != WideVec2::ZERO,
         }
@@ -163,5 +163,8 @@ fn read_points(outline: &Element) -> Result<Rc<[WideVec2]>, LoadError> {
         let (x, y) = pair.split_once(',').ok_or_else(expected)?;
         Ok(WideVec2::new(outline.pixels_in("points", x)?, outline.pixels_in("points", y)?))
     };
-    outline.get("points").unwrap_or_default().split_whitespace().map(point).collect()
+    let pairs = outline.get("points").unwrap_or_default().split_whitespace();
+    let mut points = pairs.map(point).collect::<Result<Vec<_>, LoadError>>()?;
+    points.dedup();
+    Ok(points.into())
 }

@@ -7,7 +7,8 @@ use std::str::FromStr;
 use fixmunk_math::{Wide, round};
 use fixmunk_parts::LoadError;
 
-use super::element::{Element, Place, quoted};
+use super::element::{Element, Place, quoted, too_long};
+use crate::limits::MAX_TEXT;
 
 /// The form in which names are compared: `bodyType`, `Body Type` and `body_type` are one.
 pub fn fold(name: &str) -> String {
@@ -80,6 +81,7 @@ impl Properties {
                 let (name, value) = (quoted(&first.name), quoted(&first.value));
                 Err(second.bad(format_args!("but {name} is {value}, so remove one of them")))
             }
+            Some([only]) if only.value.len() > MAX_TEXT => Err(only.bad(too_long())),
             spellings => Ok(spellings.and_then(<[_]>::first)),
         }
     }

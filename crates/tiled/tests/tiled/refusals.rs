@@ -95,6 +95,8 @@ fn input_past_a_limit_is_refused_before_the_work() {
         .map(|point| format!("{},{} ", point * 7 % 300, point * point % 299))
         .collect::<String>();
     for (content, cause) in [
+        (objects(&object(&format!("name='{}'", "a".repeat(5000)), &[])), "at most 4096 bytes"),
+        (objects(&object("", &[("Type", &"a".repeat(5000))])), "at most 4096 bytes"),
         ("<group>".repeat(100_000), "nest at most 64 deep"),
         (r#"<layer width="70000" height="70000"><data/></layer>"#.into(), "at most 16777216 cells"),
         (format!("{TILESET}{stacked}"), "overlaps among its tiles"),

@@ -151,3 +151,18 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_hole_may_touch_the_middle_of_an_edge() {
+    let (top_left, top_right) = (3 | HORIZONTAL | VERTICAL, 3 | VERTICAL);
+    let (bottom_left, bottom_right) = (3 | HORIZONTAL, 3);
+    let notches = [
+        (2, [1, 1, top_left, 1, bottom_left, 1, 1, 1]),
+        (2, [1, 1, 1, top_right, 1, bottom_right, 1, 1]),
+        (4, [1, top_left, top_right, 1, 1, 1, 1, 1]),
+        (4, [1, 1, 1, 1, 1, bottom_left, bottom_right, 1]),
+    ];
+    for (width, gids) in notches {
+        assert_eq!(area(&tiled(width, &gids), "tiles"), 7.0 * 256.0);
+    }
+}
