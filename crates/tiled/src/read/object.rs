@@ -97,9 +97,7 @@ impl Object {
     pub fn has_extent(&self) -> bool {
         match &self.outline {
             Outline::None => false,
-            Outline::Polygon(points) | Outline::Polyline(points) => {
-                points.len() > 1
-            }
+            Outline::Polygon(points) | Outline::Polyline(points) => points.len() > 1,
             Outline::Rectangle | Outline::Ellipse | Outline::Capsule => self.size != WideVec2::ZERO,
         }
     }

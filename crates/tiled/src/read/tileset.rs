@@ -80,7 +80,8 @@ impl Tile {
         };
         let objects = tile.all("objectgroup").flat_map(|group| group.all("object"));
         let shape = |object: &Element| Object::read(object, files.template(object, false)?, None);
-        let shapes = objects.map(shape).filter(|shape| shape.as_ref().map_or(true, Object::has_extent));
+        let shapes =
+            objects.map(shape).filter(|shape| shape.as_ref().map_or(true, Object::has_extent));
         Ok(Self {
             size: WideVec2::new(extent("width", usual.x)?, extent("height", usual.y)?),
             kind: tile.kind()?.map(String::from),

@@ -153,16 +153,13 @@ proptest! {
 }
 
 #[test]
-fn a_hole_may_touch_the_middle_of_an_edge() {
-    let (top_left, top_right) = (3 | HORIZONTAL | VERTICAL, 3 | VERTICAL);
-    let (bottom_left, bottom_right) = (3 | HORIZONTAL, 3);
-    let notches = [
-        (2, [1, 1, top_left, 1, bottom_left, 1, 1, 1]),
-        (2, [1, 1, 1, top_right, 1, bottom_right, 1, 1]),
-        (4, [1, top_left, top_right, 1, 1, 1, 1, 1]),
-        (4, [1, 1, 1, 1, 1, bottom_left, bottom_right, 1]),
-    ];
-    for (width, gids) in notches {
-        assert_eq!(area(&tiled(width, &gids), "tiles"), 7.0 * 256.0);
-    }
+fn tangled_shapes_that_touch_a_neighbours_edge_keep_their_area() {
+    let tileset = r#"<tileset firstgid="1" tilewidth="16" tileheight="16">
+        <tile id="0"><objectgroup><object width="16" height="16"/></objectgroup></tile>
+        <tile id="1"><objectgroup><object><polygon points="16,0 16,8 4,8 4,12"/></object>
+          <object><polygon points="16,0 4,4 12,12 16,8 4,12 0,0"/></object></objectgroup></tile></tileset>"#;
+    let area_of = |gids| area(&world(&map(&format!("{tileset}{}", layer(2, gids)))), "tiles");
+    let (merged, alone) =
+        (area_of(&[1, 1, 1, 2 | HORIZONTAL]), area_of(&[0, 0, 0, 2 | HORIZONTAL]));
+    assert_close(&[merged], &[3.0 * 256.0 + alone]);
 }

@@ -24,7 +24,11 @@ impl Files {
             [&args.record, &args.save, &args.save_level].map(Option::as_deref);
         // A snapshot may be saved over the one that it came from.
         let advances = start == Start::Snapshot && save == Some(&args.level);
-        let inputs = [Some(&*args.level).filter(|_| !advances), args.inputs.as_deref(), args.loader.mapping.as_deref()];
+        let inputs = [
+            Some(&*args.level).filter(|_| !advances),
+            args.inputs.as_deref(),
+            args.loader.mapping.as_deref(),
+        ];
         check_distinct(&given(&inputs), &given(&[record, save, save_level]))?;
         if let Some(file) = record.or(save) {
             let level = codec::encode(world.level()).in_file(file)?;
