@@ -29,6 +29,9 @@ pub(super) struct Block {
     /// The solver's rows of its two bodies.
     bodies: [usize; 2],
     len: usize,
+    /// Aiming off by the last substep's drift keeps a swing's energy. But a body that is whipped
+    /// round by a far anchor changes too quickly for that, and would gain energy.
+    max_drift: i32,
     /// The velocities that its impulses have given so far in this substep. Only differences of these
     /// are applied, so rounding never builds up in the warm start.
     applied: [i64; 6],
@@ -47,10 +50,14 @@ pub(super) struct Block {
 
 impl Block {
     pub fn new(space: &Space, joint: &JointRecord, poses: [usize; 2]) -> Self {
-        let movers = space.joint_states[joint.state].movers;
+        let (movers, offsets) =
+            (space.joint_states[joint.state].movers, space.anchor_offsets(joint));
+        let is_whipped = movers.iter().all(|&mover| space.movers[mover].is_dynamic())
+            && !super::hinge::arms_are_short(space, movers, offsets);
         Self {
             bodies: [0; 2],
             len: 0,
+            max_drift: if is_whipped { 0 } else { MAX_BIAS },
             applied: [0; 6],
             rests: [0; 6],
             strain: Strain::default(),
@@ -61,7 +68,7 @@ impl Block {
             ),
             rows: Default::default(),
             poses,
-            offsets: space.anchor_offsets(joint),
+            offsets,
             kind: joint.properties.kind,
             movers,
             state: joint.state,
@@ -135,7 +142,7 @@ impl Block {
         let speeds = self.speeds::<N>(&bodies.moved);
         for row in 0..N {
             let drift = (speeds[row].raw() - old_speeds[row].raw() + (1 << 16)) >> 17;
-            self.strain.drift[row] = Fx::from_raw(limit(drift, MAX_BIAS));
+            self.strain.drift[row] = Fx::from_raw(limit(drift, self.max_drift));
         }
     }
 

@@ -47,18 +47,23 @@ impl Hinge {
         }
         let (movers, mut offsets) =
             (space.joint_states[joint.state].movers, space.anchor_offsets(joint));
-        for side in 0..2 {
-            let longest =
-                scale(MAX_ARM << 16, space.movers[movers[side]].inertia.lever + space.units.shift);
-            if movers[side] == GROUND {
-                offsets[side] =
-                    End::new(space.pose(joint.bodies[side]), offsets[side]).point().to_vec2();
-            } else if raw(offsets[side].length()) > longest {
-                return None;
-            }
+        if !arms_are_short(space, movers, offsets) {
+            return None;
+        }
+        for side in (0..2).filter(|&side| movers[side] == GROUND) {
+            offsets[side] =
+                End::new(space.pose(joint.bodies[side]), offsets[side]).point().to_vec2();
         }
         Some(Self { state: joint.state, movers, offsets })
     }
+}
+
+/// Whether each anchor of a moving body is within [`MAX_ARM`] of its centre of gravity.
+pub(super) fn arms_are_short(space: &Space, movers: [u32; 2], offsets: [Vec2; 2]) -> bool {
+    movers.into_iter().zip(offsets).all(|(mover, offset)| {
+        let longest = scale(MAX_ARM << 16, space.movers[mover].inertia.lever + space.units.shift);
+        mover == GROUND || raw(offset.length()) <= longest
+    })
 }
 
 /// Up to sixteen hinges that share no dynamic body. Unused lanes are all zero, and so do nothing.
