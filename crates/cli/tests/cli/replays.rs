@@ -230,7 +230,7 @@ fn a_folder_and_a_list_keep_their_order_and_no_file_stops_them() {
     };
     assert_eq!(verdicts(desk.run("verify all --json")), (1, json!(["corrupt", "ok", "ok"])));
 
-    desk.write("list", "\u{feff}all/b b.replay\r\n\r\nmissing\r\nall/a.replay");
+    desk.write("list", "\u{feff}all/b b.replay  \r\n\r\nmissing\r\nall/a.replay");
     for command in ["verify --json", "verify - --json"] {
         let ended = Ended::of(desk.command(command).stdin(File::open(desk.path("list")).unwrap()));
         assert_eq!(verdicts(ended), (2, json!(["ok", "unreadable", "corrupt"])));

@@ -51,7 +51,7 @@ fn listed() -> impl Iterator<Item = Result<PathBuf, Failure>> {
         .build(io::stdin());
     let lines = io::BufRead::lines(io::BufReader::new(text));
     let paths = lines.filter(|line| !line.as_ref().is_ok_and(|line| line.trim().is_empty()));
-    paths.map(|line| line.map(PathBuf::from).in_file("standard input".as_ref()))
+    paths.map(|line| Ok(line.in_file("standard input".as_ref())?.trim_end().into()))
 }
 
 /// The folder's replays in the order of their names.
