@@ -44,6 +44,8 @@ pub use fixmunk_lockstep as lockstep;
 pub use fixmunk_math as math;
 pub use fixmunk_math::{Aabb, Angle, Fx, Rot, Vec2, Wide, WideVec2, fx, vec2, wide, wide_vec2};
 pub use fixmunk_parts as parts;
+#[cfg(feature = "proptest")]
+pub use fixmunk_proptest as proptest;
 pub use fixmunk_replay as replay;
 pub use fixmunk_replay::Simulation;
 pub use fixmunk_solver::*;

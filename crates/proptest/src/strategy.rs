@@ -4,9 +4,13 @@ use std::fmt::Debug;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use fixmunk_math::{Fx, Vec2};
+use fixmunk_leak::LeakDef;
+use fixmunk_level::{Input, Level, World};
+use fixmunk_math::{Fx, Vec2, fx};
+use fixmunk_parts::{Catalogue, Placement};
 use fixmunk_replay::{Action, Command, Player, Simulation};
-use fixmunk_solver::{BodyDef, JointProperties, ShapeDef};
+use fixmunk_solver::Command::{SetSpin, SetVelocity};
+use fixmunk_solver::{BodyDef, JointProperties, Settings, ShapeDef, Space};
 use proptest::collection::vec;
 use proptest::num::u64::BinarySearch;
 use proptest::prelude::{Strategy, any};
@@ -84,11 +88,41 @@ pub fn scene(recipe: Recipe) -> impl Strategy<Value = Scene> {
     let is_keyed = |body: &SceneBody| {
         body.def.key.is_some() && body.shapes.iter().all(|shape| shape.key.is_some())
     };
+    let powered = recipe.powered;
+    let is_valid = move |scene: &Scene| {
+        scene.bodies.iter().all(is_keyed)
+            && scene.build().is_ok_and(|space| powered || is_relaxed(space))
+    };
+    drawn(recipe, |dice| dice.scene(), is_valid)
+}
+
+/// Leaks of every kind, which stand in the recipe's room.
+pub fn leak(recipe: Recipe) -> impl Strategy<Value = LeakDef> {
+    drawn(recipe, |dice| dice.leak(), |leak| leak.validate().is_ok())
+}
+
+/// Copies of the built-in parts, which stand in the recipe's room.
+pub fn part(recipe: Recipe) -> impl Strategy<Value = Placement> {
     drawn(
         recipe,
-        |dice| dice.scene(),
-        move |scene| scene.bodies.iter().all(is_keyed) && scene.build().is_ok(),
+        |dice| dice.placement(),
+        |copy| Catalogue::built_in().any(|name| name == copy.part),
     )
+}
+
+/// A [`scene`] with names, parts, ropes, leaks and players. Its JSON opens too.
+pub fn level(recipe: Recipe) -> impl Strategy<Value = Level> {
+    let powered = recipe.powered;
+    let opens = move |level: &Level| {
+        World::new(level.clone(), 0).is_ok_and(|world| powered || is_relaxed(world.space().clone()))
+            && Level::from_json(&level.to_json()).is_ok()
+    };
+    drawn(recipe, |dice| dice.level(), opens)
+}
+
+/// The legal controls of a player in a [`World`].
+pub fn input() -> impl Strategy<Value = Input> {
+    vector(-Fx::ONE..=Fx::ONE).prop_map(|Vec2 { x, y }| Input { thrust: x, turn: y })
 }
 
 /// Changes to a [`scene`] of the same recipe.
@@ -124,12 +158,36 @@ pub fn run<S: Simulation<Level: Debug>>(
         .prop_map(|(ticks, commands, level, seed)| Run { level, seed, ticks, commands })
 }
 
+/// Matches in a [`World`].
+pub fn world_run(recipe: Recipe, ticks: u64) -> impl Strategy<Value = Run<World>> {
+    run(level(recipe), input(), ticks)
+}
+
 /// Matches in a bare space, with edits between ticks if the recipe is powered.
 pub fn sandbox_run(recipe: Recipe, ticks: u64) -> impl Strategy<Value = Run<Sandbox>> {
     let powered = recipe.powered;
     run(scene(recipe.clone()), edit(recipe), ticks).prop_map(move |run| Run {
         commands: if powered { run.commands } else { Vec::new() },
         ..run
+    })
+}
+
+/// Whether nothing would move if it were all at rest and weightless. Shrinking must not power an
+/// unpowered scene by making shapes overlap or putting joints out of place.
+fn is_relaxed(mut space: Space) -> bool {
+    let start: Vec<_> =
+        space.bodies().map(|body| (body.id(), body.position(), body.angle())).collect();
+    let mut changes =
+        start.iter().flat_map(|&(id, ..)| [SetVelocity(id, Vec2::ZERO), SetSpin(id, Fx::ZERO)]);
+    let weightless = Settings { gravity: Vec2::ZERO, ..*space.settings() };
+    if space.set_settings(weightless).is_err() || changes.any(|change| space.apply(change).is_err())
+    {
+        return false;
+    }
+    space.step();
+    space.bodies().zip(start).all(|(body, (_, position, angle))| {
+        let moved = body.position().distance(position) / weightless.length_unit;
+        moved.max((body.angle() - angle).to_fx().abs()) < fx!(0.001)
     })
 }
 

@@ -4,6 +4,7 @@ mod body;
 mod bystanders;
 mod edit;
 mod joint;
+mod level;
 mod scene;
 
 use std::ops::RangeInclusive;

@@ -1,48 +1,55 @@
-//! Each promise, on generated scenes with edits and handlers.
+//! Each promise, in a bare space with edits and handlers, and in a world with parts and leaks.
 
-use fixmunk_proptest::strategy::sandbox_run;
-use fixmunk_proptest::{Recipe, Run, Sandbox, Search, Violation, check};
+use fixmunk_math::Rng;
+use fixmunk_proptest::strategy::{sandbox_run, world_run};
+use fixmunk_proptest::{Physical, Recipe, Sandbox, Search, Violation, check};
 
-fn holds(check: fn(&Run<Sandbox>) -> Result<(), Violation>) {
-    Search::new(60).assert(sandbox_run(Recipe::default(), 40), check);
+macro_rules! promises {
+    ($($name:ident: $check:ident,)*) => {
+        mod space {
+            use super::*;
+            $(#[test]
+            fn $name() {
+                Search::new(50).assert(sandbox_run(Recipe::default(), 40), check::$check);
+            })*
+        }
+
+        mod world {
+            use super::*;
+            $(#[test]
+            fn $name() {
+                Search::new(12).assert(world_run(Recipe::default(), 30), check::$check);
+            })*
+        }
+    };
+}
+
+promises! {
+    repeats: repeatable,
+    hides_a_rollback_on_every_tick: rollback_is_invisible,
+    hides_a_save_on_every_tick: saving_is_invisible,
+    runs_alike_when_shifted: shift_does_not_matter,
+    runs_alike_whatever_the_order_of_calls: order_does_not_matter,
+    runs_alike_among_bystanders: bystanders_do_not_matter,
+    runs_alike_as_a_pasted_copy: pasted_copy_runs_alike,
+    runs_alike_by_brute_force_and_on_every_instruction_set: backends_agree,
+    pairs_its_events: events_pair_up,
 }
 
 #[test]
-fn a_scene_repeats() {
-    holds(check::repeatable);
-}
-
-#[test]
-fn rollback_on_every_tick_is_invisible() {
-    holds(check::rollback_is_invisible);
-}
-
-#[test]
-fn saving_on_every_tick_is_invisible() {
-    holds(check::saving_is_invisible);
-}
-
-#[test]
-fn a_shifted_scene_runs_alike() {
-    holds(check::shift_does_not_matter);
-}
-
-#[test]
-fn the_order_of_calls_does_not_matter() {
-    holds(check::order_does_not_matter);
-}
-
-#[test]
-fn bystanders_do_not_matter() {
-    holds(check::bystanders_do_not_matter);
-}
-
-#[test]
-fn a_pasted_copy_runs_alike() {
-    holds(check::pasted_copy_runs_alike);
-}
-
-#[test]
-fn brute_force_and_every_instruction_set_agree() {
-    holds(check::backends_agree);
+fn a_scene_runs_alike_in_a_space_where_another_has_run() {
+    Search::new(30).assert(sandbox_run(Recipe::default(), 30), |run| {
+        let mut used = run.start()?;
+        (0..run.ticks).try_for_each(|tick| run.advance(&mut used, tick).map(drop))?;
+        let mut space = used.space().clone();
+        for body in Vec::from_iter(space.bodies().map(|body| body.id())) {
+            space.remove_body(body).map_err(Violation::at(0))?;
+        }
+        space.step();
+        space.set_settings(run.level.settings).map_err(Violation::at(0))?;
+        run.level
+            .add_shuffled_to(&mut space, &mut Rng::new(run.seed, 0, 0))
+            .map_err(Violation::at(0))?;
+        check::runs_alike(run, Sandbox::from(space))
+    });
 }

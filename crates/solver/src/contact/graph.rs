@@ -232,7 +232,10 @@ impl Space {
     pub(crate) fn refresh_contact_activity(&mut self, slot: u32) {
         let active =
             self.contacts[slot].movers.iter().any(|&mover| self.movers.active().contains(mover));
-        self.contacts.set_active(slot, active);
+        if self.contacts.set_active(slot, active) && active {
+            // It fell asleep in the tick in which it began.
+            self.contacts[slot].first = false;
+        }
     }
 
     /// Removes a contact, and returns its separate event.

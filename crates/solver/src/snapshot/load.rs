@@ -7,7 +7,7 @@ use super::image::{BodyImage, ContactImage, JointImage, SpaceImage};
 use crate::body::{GROUND, Motion};
 use crate::broad_phase::Site;
 use crate::constraint::MAX_JOINT_IMPULSE;
-use crate::contact::{COLOURS, MAX_ARM, MAX_IMPULSE, Mode, OVERFLOW, Order};
+use crate::contact::{COLOURS, Fit, MAX_ARM, MAX_IMPULSE, Mode, OVERFLOW, Order};
 use crate::limits::{MOVING_REACH, WORLD_EDGE};
 use crate::long::{Long, raw};
 use crate::shape::Rank;
@@ -170,6 +170,13 @@ impl Space {
 
         let slot = self.link_contact(sites);
         let contact = &mut self.contacts[slot];
+        // An outdated manifold may come from a larger shape, and is never solved.
+        let arms_are_on_bodies = grip.arms.iter().all(|arms| {
+            arms.iter()
+                .zip(contact.movers)
+                .all(|(arm, mover)| arm.abs() <= self.movers[mover].inertia.max_arm)
+        });
+        require(arms_are_on_bodies || saved.fit == Fit::Outdated, "manifold")?;
         let taken =
             contact.movers.iter().fold(0, |taken, &mover| taken | self.movers[mover].colours);
         let colour_is_free =
