@@ -9,12 +9,11 @@ use crate::Space;
 use crate::lanes::with_lanes;
 use crate::limits::CROWD;
 use crate::store::NONE;
-use alloc::vec::Vec;
 use core::ops::ControlFlow;
 
 impl Space {
     /// Applies the rule to the candidates from the near list.
-    pub(super) fn thin_crowds(&self, Search { candidates, counts, .. }: &mut Search) {
+    pub(super) fn thin_crowds(&self, Search { candidates, counts, crowded, .. }: &mut Search) {
         if candidates.len() <= CROWD {
             return;
         }
@@ -46,37 +45,49 @@ impl Space {
             candidates.iter().filter_map(owner).for_each(|index| counts[index] += 1);
             candidates
                 .retain(|pair| owner(pair).is_none_or(|index| counts[index] as usize <= CROWD));
+            *crowded = counts.iter().filter(|&&count| count as usize > CROWD).count();
             counts.fill(0);
         }
     }
 
     /// Finds the candidates with no near list, stopping as soon as a shape proves to be crowded.
-    pub(super) fn search_directly(&self, candidates: &mut Vec<Candidate>) {
+    pub(super) fn search_directly(
+        &self,
+        Search { candidates, witnesses, crowded, .. }: &mut Search,
+    ) {
         let broad = &self.broad_phase;
+        witnesses.clear();
         for site in broad.moving.live().map(Site::moving) {
-            let mut consider = |other: Site| {
-                let owned = other.is_fixed() || self.owns(site, other);
-                if owned && broad[site].swept.overlaps(broad[other].swept) {
-                    candidates.extend(
-                        self.new_pairing([site, other])
-                            .map(|sites| Candidate { sites, place: NONE }),
+            let candidate = |other: Site| {
+                let near = broad[site].swept.overlaps(broad[other].swept)
+                    && (other.is_fixed() || self.owns(site, other));
+                near.then(|| self.new_pairing([site, other]))?
+                    .map(|sites| Candidate { sites, place: NONE })
+            };
+            // The shapes that crowded the last one usually crowd this one too.
+            if !witnesses.is_empty() && witnesses.iter().all(|&other| candidate(other).is_some()) {
+                *crowded += 1;
+            } else {
+                let start = candidates.len();
+                self.walk(&broad.moving, site, &mut |index| {
+                    candidates.extend(candidate(Site::moving(index)));
+                    candidates.len() - start > CROWD
+                });
+                if candidates.len() - start > CROWD {
+                    *crowded += 1;
+                    witnesses.clear();
+                    witnesses.extend(
+                        candidates
+                            .drain(start..)
+                            .flat_map(|pair| pair.sites)
+                            .filter(|&other| other != site),
                     );
                 }
-                candidates.len()
-            };
-            let start = consider(site);
-            let mut end = start;
-            self.walk(&broad.moving, site, &mut |index| {
-                end = consider(Site::moving(index));
-                end - start > CROWD
-            });
+            }
             self.walk(&broad.fixed, site, &mut |index| {
-                consider(Site::fixed(index));
+                candidates.extend(candidate(Site::fixed(index)));
                 false
             });
-            if end - start > CROWD {
-                candidates.drain(start..end);
-            }
         }
     }
 

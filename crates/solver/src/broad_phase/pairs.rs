@@ -4,6 +4,7 @@ use super::tree::Entry;
 use super::{Moved, Site};
 use crate::Space;
 use crate::lanes::{Lanes, with_lanes};
+use crate::limits::CROWD;
 use crate::store::NONE;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -32,6 +33,16 @@ pub(crate) struct Search {
     unsorted: usize,
     entries: Vec<Entry>,
     pub(super) counts: Vec<u32>,
+    pub(super) witnesses: Vec<Site>,
+    /// How many shapes are crowded in this tick.
+    pub(super) crowded: usize,
+}
+
+impl Search {
+    /// The pairs that have been looked at, counted in the same way whichever search ran.
+    pub fn work(&self) -> usize {
+        self.candidates.len() + self.crowded * CROWD
+    }
 }
 
 impl Space {
@@ -47,6 +58,7 @@ impl Space {
         self.review_near_list();
         search.candidates.clear();
         search.found.clear();
+        search.crowded = 0;
         if self.broad_phase.crowded_for == 0 && self.discover(&mut search.found).is_continue() {
             self.scan_near_list(search);
             self.thin_crowds(search);
@@ -57,7 +69,7 @@ impl Space {
             } else {
                 self.broad_phase.crowded_for
             };
-            self.search_directly(&mut search.candidates);
+            self.search_directly(search);
         }
         let broad = &mut self.broad_phase;
         for Moved { index, .. } in broad.moved.drain(..) {

@@ -52,8 +52,7 @@ impl Space {
         let things = self.movers.active().len()
             + self.contacts.active().len()
             + self.joint_states.active().len();
-        let work =
-            (1 + things + scratch.search.candidates.len()) as u64 * self.units.substeps as u64;
+        let work = (1 + things + scratch.search.work()) as u64 * self.units.substeps as u64;
         self.work = self.work.saturating_add(work);
     }
 
