@@ -77,6 +77,7 @@ pub(super) struct Hinges {
     arms: [[Column; 2]; 2],
     /// xx, xy and yy of K⁻¹.
     mass: [Column; 3],
+    inverse_determinant: Column,
     /// C as a speed, as a contact's gap is.
     error: [Column; 2],
     drift: [Column; 2],
@@ -107,7 +108,7 @@ impl Hinges {
     /// Starts a tick. `index` is this batch's place among the others.
     pub fn prepare(&mut self, space: &Space, index: usize) {
         let units = &space.units;
-        self.total = Default::default();
+        (self.total, self.inverse_determinant) = Default::default();
         for (lane, hinge) in self.hinges.iter().enumerate().take(self.len) {
             let points = both!(side => {
                             let mover = &space.movers[hinge.movers[side]];
@@ -229,12 +230,27 @@ impl Hinges {
             );
         }
         let determinant = (xx * yy - xy * xy).round(24);
-        let inverse = at.each(determinant, |determinant| {
-            ((1 << 46) / u64::from(determinant.max(1 << 16) as u32)) as i32
-        });
+        let inverse = Self::reciprocal(
+            at,
+            determinant.max(at.constant(1 << 16)),
+            at.get(&self.inverse_determinant),
+        );
+        at.set(&mut self.inverse_determinant, inverse);
         at.set(&mut self.mass[0], (yy * inverse).round(20));
         at.set(&mut self.mass[1], -(xy * inverse).round(20));
         at.set(&mut self.mass[2], (xx * inverse).round(20));
+    }
+
+    /// 1 / `value` in Q2.30: by two of Newton's steps from `guess` where that is within a sixteenth,
+    /// as the last substep's nearly always is, and otherwise by division.
+    #[inline(always)]
+    fn reciprocal<L: Lanes>(at: Window<L>, value: Int<L>, guess: Int<L>) -> Int<L> {
+        let error = at.constant(1 << 30) - (value * guess).round_below(16, i32::MAX);
+        let is_far = at.constant(1 << 26) - error.max(-error);
+        let error = error.within(at.constant(1 << 26));
+        let better = guess + (guess * error).round(30);
+        let near = better + (better * (error * error).round(30)).round(30);
+        at.replace_where(is_far, near, value, |value| ((1 << 46) / u64::from(value as u32)) as i32)
     }
 
     /// The impulse that brings J·v + `bias` to zero.

@@ -99,16 +99,19 @@ impl Space {
         up: Rot,
     ) -> Option<Cover> {
         let (ground, mover) = (self.broad_phase[support].mover, self.broad_phase[other].mover);
-        let may_be_behind = time > Time::START;
+        // A dynamic support gives way. Struck off centre and elastically, it may take eight times its
+        // share of the rider's approach, so only a much heavier one hides anything.
+        let (rider_mover, support_mover) =
+            (&self.movers[self.broad_phase[rider].mover], &self.movers[ground]);
+        let is_firm = !support_mover.is_dynamic()
+            || support_mover.inertia.mass > rider_mover.inertia.mass * 8;
+        let may_be_behind = is_firm && time > Time::START;
         let may_be_flush = ground == mover && up != normal && !self.shape_at(other).def.sensor;
         if !may_be_behind && !may_be_flush {
             return None;
         }
         let Path { step, swing, .. } = self.path(support);
-        // A dynamic support also gives way. Struck off centre and elastically, it may take eight
-        // times its share of the rider's approach.
-        let (rider_mover, support_mover) =
-            (&self.movers[self.broad_phase[rider].mover], &self.movers[ground]);
+
         let [_, share] = Inertia::shares(&rider_mover.inertia, &support_mover.inertia);
         let approach = (Long::from(step.shift) - rider_mover.step.shift.into()).dot(up).max(0);
         let sink = Long::from(-step.shift).dot(up).max(0)

@@ -172,15 +172,27 @@ impl<L: Lanes> Window<L> {
         self.lanes.scatter([x.1, y.1, z.1], quads, &indices[self.first..][..L::WIDTH]);
     }
 
-    /// Applies `function` to each lane in turn, for what has no vector instruction.
+    /// `value`, with `function(input)` in each lane where `test` is negative. It is for what has no
+    /// vector instruction, and is quick when no lane needs it.
     #[inline(always)]
-    pub fn each(self, value: Int<L>, function: impl Fn(i32) -> i32) -> Int<L> {
-        let mut column = Column::default();
-        self.set(&mut column, value);
-        for lane in &mut column[self.first..][..L::WIDTH] {
-            *lane = function(*lane);
+    pub fn replace_where(
+        self,
+        test: Int<L>,
+        value: Int<L>,
+        input: Int<L>,
+        function: impl Fn(i32) -> i32,
+    ) -> Int<L> {
+        let [mut tests, mut values, mut inputs] = [Column::default(); 3];
+        self.set(&mut tests, test);
+        if tests.iter().fold(0, |any, test| any | test) >= 0 {
+            return value;
         }
-        self.get(&column)
+        self.set(&mut values, value);
+        self.set(&mut inputs, input);
+        for lane in (self.first..self.first + L::WIDTH).filter(|&lane| tests[lane] < 0) {
+            values[lane] = function(inputs[lane]);
+        }
+        self.get(&values)
     }
 }
 
