@@ -1,0 +1,5 @@
+import load from "../wasm/fixmunk.js";
+
+export * from "./index.js";
+
+await load();

@@ -1,0 +1,13 @@
+// What the package exports. `browser.js` and `node.js` load the module first, each in its own way.
+
+export { botInput, Client, capSimd, Level, verify, World } from "../wasm/fixmunk.js";
+export { Room } from "./room.js";
+
+/** @typedef {import("../wasm/fixmunk.js").BodyState} BodyState */
+/** @typedef {import("../wasm/fixmunk.js").Hit} Hit */
+/** @typedef {import("../wasm/fixmunk.js").Input} Input */
+/** @typedef {import("../wasm/fixmunk.js").Notice} Notice */
+/** @typedef {import("../wasm/fixmunk.js").Point} Point */
+/** @typedef {import("../wasm/fixmunk.js").Shape} Shape */
+/** @typedef {import("../wasm/fixmunk.js").Verdict} Verdict */
+/** @typedef {import("../wasm/fixmunk.js").WorldEvent} WorldEvent */
