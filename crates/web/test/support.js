@@ -18,7 +18,8 @@ export const inProject = (path) => fileURLToPath(new URL(`../../../${path}`, imp
 
 export const MAJOR_TOM = inProject("fixtures/levels/major-tom.json");
 
-const COMMAND = join(process.env.CARGO_TARGET_DIR ?? inProject("target"), "debug/fixmunk");
+const COMMAND =
+  process.env.FIXMUNK ?? join(process.env.CARGO_TARGET_DIR ?? inProject("target"), "debug/fixmunk");
 
 /**
  * Runs the command, which must succeed, and returns its output.
