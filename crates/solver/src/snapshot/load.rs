@@ -170,13 +170,14 @@ impl Space {
 
         let slot = self.link_contact(sites);
         let contact = &mut self.contacts[slot];
-        // An outdated manifold may come from a larger shape, and is never solved.
+        // A spent manifold may come from a larger shape, and is never solved.
         let arms_are_on_bodies = grip.arms.iter().all(|arms| {
             arms.iter()
                 .zip(contact.movers)
                 .all(|(arm, mover)| arm.abs() <= self.movers[mover].inertia.max_arm)
         });
-        require(arms_are_on_bodies || saved.fit == Fit::Outdated, "manifold")?;
+        let is_spent = saved.fit == Fit::Outdated || saved.fit == Fit::Brief && saved.skipped;
+        require(arms_are_on_bodies || is_spent, "manifold")?;
         let taken =
             contact.movers.iter().fold(0, |taken, &mover| taken | self.movers[mover].colours);
         let colour_is_free =
