@@ -6,6 +6,8 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use fixmunk::replay::Rejection;
+
 /// The exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -21,6 +23,16 @@ pub enum Status {
 impl Status {
     pub const HELP: &str = "Exit status: 0 success; 1 a replay was rejected, or two files differ; \
         2 unusable input or arguments; 3 a replay is of another physics revision.";
+}
+
+impl From<&Rejection> for Status {
+    fn from(rejection: &Rejection) -> Self {
+        match rejection {
+            Rejection::OtherRevision { .. } => Self::OtherRevision,
+            Rejection::Unreadable { .. } => Self::Unusable,
+            _ => Self::Rejected,
+        }
+    }
 }
 
 impl From<Status> for ExitCode {

@@ -28,7 +28,7 @@ pub fn read(file: &Path) -> Result<Vec<u8>, Failure> {
 pub struct Loader {
     /// A folder of parts, searched before `parts/` beside the level and the built-in ones
     #[arg(long = "parts", value_name = "DIR")]
-    folders: Vec<PathBuf>,
+    pub folders: Vec<PathBuf>,
     /// For a Tiled map: a file that says what the game's own types mean
     #[arg(long, value_name = "FILE")]
     pub mapping: Option<PathBuf>,
@@ -50,16 +50,25 @@ impl Loader {
 
     /// The start of the level in `file`, or the world in the snapshot there, with its own seed.
     pub fn world(&self, file: &Path, seed: u64) -> Result<(World, Start), Failure> {
-        let bytes = read(file)?;
-        match FileKind::of(&bytes) {
+        self.world_in(file, &read(file)?, seed)
+    }
+
+    /// The same, from the `bytes` that were read from `file`.
+    pub fn world_in(
+        &self,
+        file: &Path,
+        bytes: &[u8],
+        seed: u64,
+    ) -> Result<(World, Start), Failure> {
+        match FileKind::of(bytes) {
             Some(FileKind::Replay) => {
                 Err("it is a replay, and not a level or a snapshot").in_file(file)
             }
             None if file.extension().is_none_or(|extension| extension != "snapshot") => {
-                Ok((self.start_level(file, &bytes, seed)?, Start::Level))
+                Ok((self.start_level(file, bytes, seed)?, Start::Level))
             }
             _ => {
-                let restored = Snapshot::open(&bytes).and_then(|snapshot| snapshot.restore());
+                let restored = Snapshot::open(bytes).and_then(|snapshot| snapshot.restore());
                 Ok((restored.in_file(file)?, Start::Snapshot))
             }
         }

@@ -53,6 +53,8 @@ pub use fixmunk_solver::*;
 pub use fixmunk_tiled as tiled;
 #[cfg(feature = "trace")]
 pub use fixmunk_trace as trace;
+#[cfg(feature = "view")]
+pub use fixmunk_view as view;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/solver.md")]

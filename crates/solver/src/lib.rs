@@ -33,6 +33,7 @@ mod broad_phase;
 mod checksum;
 mod constraint;
 mod contact;
+mod draw;
 mod error;
 mod event;
 mod handler;
@@ -57,6 +58,7 @@ pub use constraint::{
     JointProperties, Pin, Pivot, Prismatic, Pulley, Ratchet, RotaryLimit, SimpleMotor, Slide, Weld,
 };
 pub use contact::{Arbiter, ContactPoint};
+pub use draw::DebugDraw;
 pub use error::Error;
 pub use event::{Event, Party};
 pub use handler::{Collision, Command, Handler, Handlers};

@@ -26,6 +26,7 @@ mod import;
 mod inspect;
 mod migrate;
 mod recover;
+mod render;
 mod run;
 mod schema;
 mod serve;
@@ -34,6 +35,7 @@ mod verify;
 
 commands! {
     Run => run,
+    Render => render,
     Import => import,
     Verify => verify,
     Diff => diff,

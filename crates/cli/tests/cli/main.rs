@@ -5,6 +5,7 @@ mod forge;
 mod import;
 mod lockstep;
 mod parts;
+mod render;
 mod replays;
 mod run;
 

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use fixmunk::World;
-use fixmunk::replay::{Origin, Rejection, Verdict, Verifier};
+use fixmunk::replay::{Origin, Verdict, Verifier};
 use indicatif::ProgressBar;
 use serde_json::json;
 
@@ -85,12 +85,7 @@ impl Args {
 }
 
 fn status_of(verdict: &Verdict<World>) -> Status {
-    match verdict {
-        Ok(_) => Status::Success,
-        Err(Rejection::OtherRevision { .. }) => Status::OtherRevision,
-        Err(Rejection::Unreadable { .. }) => Status::Unusable,
-        Err(_) => Status::Rejected,
-    }
+    verdict.as_ref().map_or_else(Status::from, |_| Status::Success)
 }
 
 /// A batch exits with the gravest status among its replays.
