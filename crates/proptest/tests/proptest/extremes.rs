@@ -1,15 +1,10 @@
 //! Scenes and queries at the limits, with overflow checks on.
 
-use std::cell::Cell;
-use std::fmt::Debug;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-
 use fixmunk_level::World;
 use fixmunk_math::{Aabb, Angle, Fx, Rng, Vec2, vec2};
 use fixmunk_proptest::strategy::{sandbox_run, world_run};
 use fixmunk_proptest::{Physical, Recipe, Run, Search, Violation, check};
 use fixmunk_solver::{Probe, Query, SimdLevel};
-use proptest::strategy::Strategy;
 
 /// Plays on the scalar lanes, which alone check for overflow.
 fn stays_in_range<S: Physical>(run: &Run<S>) -> Result<(), Violation> {
@@ -18,34 +13,12 @@ fn stays_in_range<S: Physical>(run: &Run<S>) -> Result<(), Violation> {
     (0..run.ticks).try_for_each(|tick| run.advance(&mut state, tick).map(drop))
 }
 
-/// The known gap is in `docs/limits.md`. This keeps it from widening.
 #[test]
-fn at_the_limits_only_the_kernels_overflow_and_in_under_one_scene_in_a_hundred() {
-    fn overflows<S: Physical<Level: Debug>>(
-        cases: u32,
-        runs: impl Strategy<Value = Run<S>>,
-    ) -> u32 {
-        let count = Cell::new(0);
-        Search::new(cases).assert(runs, |run| {
-            catch_unwind(AssertUnwindSafe(|| stays_in_range(run))).unwrap_or_else(|panic| {
-                match panic.downcast_ref::<String>() {
-                    Some(cause) if cause.starts_with("a kernel's value") => {
-                        count.set(count.get() + 1)
-                    }
-                    _ => resume_unwind(panic),
-                }
-                Ok(())
-            })
-        });
-        count.get()
-    }
-    let count = overflows(1200, sandbox_run(Recipe::extreme(), 12))
-        + overflows(300, world_run(Recipe::extreme(), 12));
-    assert!(count < 15, "{count} of 1,500");
+fn levels_at_the_limits_stay_in_range() {
+    Search::new(300).assert(world_run(Recipe::extreme(), 12), stays_in_range::<World>);
 }
 
 #[test]
-#[ignore = "fails: crushing a body of tiny moment can overflow the contact kernel"]
 fn scenes_at_the_limits_stay_in_range() {
     Search::new(1000).assert(sandbox_run(Recipe::extreme(), 12), stays_in_range);
 }
