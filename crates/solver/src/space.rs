@@ -169,7 +169,8 @@ impl Space {
     }
 
     /// A running count of the work that its steps have done, the same on every machine. One unit
-    /// is one awake body, contact, joint or candidate pair for one substep.
+    /// is one awake body, contact, joint or candidate pair for one substep. A crowded shape
+    /// counts as [`CROWD`](crate::limits::CROWD) pairs.
     pub fn work(&self) -> u64 {
         self.work
     }

@@ -115,18 +115,23 @@ fn a_pile_that_a_press_crushes_flat_keeps_to_the_speed_limit() {
 
 #[test]
 fn thousands_of_bodies_at_one_point_take_work_and_memory_in_proportion() {
-    const BODIES: usize = 3000;
+    const TICKS: usize = 5;
+    const SUBSTEPS: usize = 4;
     for shape in [ShapeDef::circle(fx!(0.5)), unit_box()] {
-        let mut space = checked(weightless());
-        (0..BODIES).for_each(|_| _ = add(&mut space, at(0.0, 0.0), shape.clone()));
-        let memory = allocation_counter::measure(|| run(&mut space, 5));
-        // All pairs would be 4.5 million contacts, of over 200 bytes each.
-        assert!(
-            (1..=BODIES * CROWD / 8).contains(&space.contact_count()),
-            "{}",
-            space.contact_count()
-        );
-        assert!(space.work() <= (5 * 4 * BODIES * CROWD / 4) as u64, "{}", space.work());
-        assert!(memory.bytes_max < 64 << 20, "{}", memory.bytes_max);
+        let [few, many] = [1500, 3000].map(|bodies| {
+            let mut space = checked(weightless());
+            (0..bodies).for_each(|_| _ = add(&mut space, at(0.0, 0.0), shape.clone()));
+            let memory = allocation_counter::measure(|| run(&mut space, TICKS as _));
+            // All pairs of 3,000 would be 4.5 million contacts, of over 200 bytes each.
+            let contacts = space.contact_count();
+            assert!((1..=bodies * CROWD / 8).contains(&contacts), "{contacts}");
+            assert!(memory.bytes_max < 64 << 20, "{}", memory.bytes_max);
+            // A crowded shape counts as `CROWD` pairs.
+            let most = TICKS * SUBSTEPS * bodies * (1 + CROWD);
+            assert!(space.work() <= most as u64, "{}", space.work());
+            space.work()
+        });
+        // All pairs would take four times the work.
+        assert!(many < few * 9 / 4, "{few}, then {many}");
     }
 }
