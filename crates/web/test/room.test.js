@@ -20,7 +20,8 @@ async function play(room, ticks) {
   for (const end = room.confirmedTick + ticks; room.confirmedTick < end; await sleep(16)) {
     notices.push(...room.update());
   }
-  return notices.map(({ kind }) => kind);
+  // A welcome moves the tick on between updates, and its notice is then still waiting.
+  return [...notices, ...room.update()].map(({ kind }) => kind);
 }
 
 test("joining says why it is refused", LIMIT, async (t) => {
