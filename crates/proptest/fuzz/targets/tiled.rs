@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = fixmunk_fuzz::tiled(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    _ = fixmunk_fuzz::tiled(bytes);
+});
