@@ -6,10 +6,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
-import { chromium } from "playwright-core";
 import sirv from "sirv";
 import { Level, World } from "../js/node.js";
-import { fixmunk, inProject, MAJOR_TOM, run, scratch, serve } from "./support.js";
+import { fixmunk, inProject, MAJOR_TOM, newPage, scratch, serve } from "./support.js";
 
 /** @import { AddressInfo } from "node:net" */
 /** @import { TestContext } from "node:test" */
@@ -33,11 +32,7 @@ async function openPage(t) {
   const files = createServer(sirv(inProject("crates/web"), { dev: true })).listen(0, "127.0.0.1");
   t.after(() => files.close());
   await once(files, "listening");
-  const executablePath = process.env.CHROMIUM ?? (await run("which", ["chromium"])).stdout.trim();
-  const browser = await chromium.launch({ executablePath, args: FLAGS });
-  t.after(() => browser.close());
-  const page = await browser.newPage();
-  page.setDefaultTimeout(90_000);
+  const page = await newPage(t, FLAGS);
   await page.goto(`http://127.0.0.1:${/** @type {AddressInfo} */ (files.address()).port}/page/`);
   await page.getByText("alone, tick").waitFor();
   return page;

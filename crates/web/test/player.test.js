@@ -5,8 +5,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-import { fixmunk, run, scratch } from "./support.js";
+import { fixmunk, newPage, scratch } from "./support.js";
 
 const NAME = "<!--<script><img src=x onerror=alert(1)>";
 const BALL = { velocity: [0, 3], shapes: [{ circle: 1 }] };
@@ -17,13 +16,8 @@ test("the player steps, scrubs, zooms and shows a body's values", async (t) => {
   writeFileSync(level, JSON.stringify({ format: 1, bodies: { [NAME]: BALL } }));
   await fixmunk("render", level, "-o", html, "--ticks", "60", "--view", "-5,-5,5,5");
 
-  const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? (await run("which", ["chromium"])).stdout.trim(),
-    args: ["--disable-gpu", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"],
-  });
-  t.after(() => browser.close());
-  const page = await browser.newPage({ offline: true });
-  page.setDefaultTimeout(90_000);
+  const flags = ["--disable-gpu", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"];
+  const page = await newPage(t, flags, { offline: true });
   /** @type {Error[]} */
   const errors = [];
   page.on("pageerror", (error) => errors.push(error));

@@ -8,8 +8,10 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { chromium } from "playwright-core";
 
 /** @import { TestContext } from "node:test" */
+/** @import { BrowserContextOptions } from "playwright-core" */
 
 export const run = promisify(execFile);
 
@@ -55,4 +57,19 @@ export async function serve(test, ...options) {
   test.after(stop);
   const [line] = await once(createInterface(server.stdout), "line");
   return { url: String(line).replace("listening on ", ""), stop };
+}
+
+/**
+ * A blank page in a Chromium that lasts as long as a test.
+ * @param {TestContext} test
+ * @param {string[]} args Chromium's flags.
+ * @param {BrowserContextOptions} [options]
+ */
+export async function newPage(test, args, options) {
+  const executablePath = process.env.CHROMIUM ?? (await run("which", ["chromium"])).stdout.trim();
+  const browser = await chromium.launch({ executablePath, args });
+  test.after(() => browser.close());
+  const page = await browser.newPage(options);
+  page.setDefaultTimeout(90_000);
+  return page;
 }
