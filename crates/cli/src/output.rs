@@ -118,6 +118,13 @@ pub fn results() -> Results {
     BufWriter::with_capacity(1 << 16, Listener { out: io::stdout().lock(), has_gone: false })
 }
 
+/// Prints the whole of a command's result.
+pub fn print(text: impl std::fmt::Display) -> io::Result<()> {
+    let mut out = results();
+    write!(out, "{text}")?;
+    out.flush()
+}
+
 /// The reader of standard output.
 pub struct Listener {
     out: StdoutLock<'static>,

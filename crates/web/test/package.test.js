@@ -12,7 +12,11 @@ test("the tarball installs elsewhere, where the guide's example runs and has typ
   writeFileSync(join(cwd, "package.json"), '{"type": "module"}');
   await run("npm", ["install", "--offline", "--no-audit", `./${tarball.trim()}`], { cwd });
 
-  const example = /```js\n(.*?)```/s.exec(readFileSync(inProject("docs/web.md"), "utf8"))?.[1];
+  const packed = (/** @type {string} */ name) =>
+    readFileSync(join(cwd, "node_modules/fixmunk", name), "utf8");
+  assert.match(packed("LICENSE-MIT") + packed("LICENSE-APACHE"), /Permission.*Apache/s);
+
+  const example = /```js\n(.*?)```/s.exec(packed("README.md"))?.[1];
   writeFileSync(join(cwd, "example.js"), example ?? "");
   assert.match((await run("node", ["example.js"], { cwd })).stdout, /^ball\ntrue\n$/);
 

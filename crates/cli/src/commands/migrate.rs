@@ -1,6 +1,5 @@
 //! `fixmunk migrate`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use fixmunk::World;
@@ -47,9 +46,7 @@ impl Args {
             Document::Level(_) | Document::Part(_) => (old.clone(), "it was up to date".into()),
         };
         file.finish_with(&new)?;
-        let mut out = output::results();
-        writeln!(out, "wrote {}: {change}", self.new.display())?;
-        out.flush()?;
+        output::print(format_args!("wrote {}: {change}\n", self.new.display()))?;
         Ok(Status::Success)
     }
 }

@@ -28,12 +28,14 @@ mod migrate;
 mod recover;
 mod render;
 mod run;
+mod sample;
 mod schema;
 mod serve;
 mod trace;
 mod verify;
 
 commands! {
+    Sample => sample,
     Run => run,
     Render => render,
     Import => import,

@@ -73,9 +73,7 @@ impl Args {
                 format!("ticks {first} to {last} in {} frames", ticks.len())
             }
         };
-        let mut out = output::results();
-        writeln!(out, "wrote {}: {shown}", self.output.display())?;
-        out.flush()?;
+        output::print(format_args!("wrote {}: {shown}\n", self.output.display()))?;
         Ok(Status::Success)
     }
 

@@ -1,7 +1,5 @@
 //! `fixmunk schema`.
 
-use std::io::Write;
-
 use fixmunk::level::schema;
 
 use crate::failure::{Failure, Status};
@@ -22,13 +20,10 @@ enum Kind {
 
 impl Args {
     pub fn run(self) -> Result<Status, Failure> {
-        let schema = match self.kind {
+        output::print(match self.kind {
             Kind::Level => schema::level(),
             Kind::Part => schema::part(),
-        };
-        let mut out = output::results();
-        out.write_all(schema.as_bytes())?;
-        out.flush()?;
+        })?;
         Ok(Status::Success)
     }
 }

@@ -147,3 +147,12 @@ fn a_reader_that_leaves_early_does_not_cost_the_replay() {
         600
     );
 }
+
+#[test]
+fn the_samples_are_the_fixtures_of_their_names() {
+    let desk = Desk::new();
+    for (arguments, name) in [("sample", "major-tom"), ("sample contraption", "contraption")] {
+        let fixture = crate::repository().join(format!("fixtures/levels/{name}.json"));
+        assert!(desk.ok(arguments).as_bytes() == std::fs::read(fixture).unwrap(), "{name}");
+    }
+}
