@@ -4,7 +4,7 @@ use fixmunk_math::{Angle, Fx, Vec2, Wide};
 use fixmunk_solver::{BodyDef, BodyKind, BodyProperties, Geometry, Moment};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Given, Num, ShapeText, Tables, unless};
+use super::{Given, Num, Scope, ShapeText, unless};
 use crate::{At, BodySpec, Cause, Fault, ShapeSpec, record};
 
 /// How a body moves.
@@ -70,7 +70,12 @@ record! {
 
 impl BodyText {
     /// The body. Its shapes are in `default_group` unless they name one.
-    pub fn resolve(&self, tables: &Tables, default_group: u64) -> Result<BodySpec, Fault> {
+    pub fn resolve<'a>(
+        &self,
+        tables: impl Into<Scope<'a>>,
+        default_group: u64,
+    ) -> Result<BodySpec, Fault> {
+        let tables = tables.into();
         let mut shapes = Vec::with_capacity(self.shapes.len());
         for (index, shape) in self.shapes.iter().enumerate() {
             shapes.push(shape.resolve(tables, default_group).at_item("shapes", index)?);

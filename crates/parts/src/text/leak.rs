@@ -5,7 +5,7 @@ use fixmunk_math::{Angle, Fx, Vec2, Wide};
 use fixmunk_solver::Filter;
 use serde::{Deserialize, Serialize};
 
-use super::{Given, Label, Layers, Num, Tables, unless};
+use super::{Given, Label, Layers, Num, Scope, unless};
 use crate::{At, Fault, LeakSpec, record};
 
 record! {
@@ -134,9 +134,9 @@ record! {
 
 impl LeakText {
     /// The leak. Its body's name is looked up when it is added.
-    pub fn resolve(&self, tables: &Tables) -> Result<LeakSpec, Fault> {
+    pub fn resolve<'a>(&self, tables: impl Into<Scope<'a>>) -> Result<LeakSpec, Fault> {
         let (origin, angle) = (self.origin.value_or(Vec2::ZERO), self.angle.value_or(Angle::ZERO));
-        let mask = self.mask.as_ref().map_or(Ok(u32::MAX), |layers| tables.bits(layers));
+        let mask = self.mask.as_ref().map_or(Ok(u32::MAX), |layers| tables.into().bits(layers));
         let group = self.group.as_ref().map_or(0, Label::group);
         let def = LeakDef {
             end_width: self.end_width.value(),

@@ -3,8 +3,8 @@
 use fixmunk_math::{Vec2, Wide};
 
 use super::{
-    BodyText, FORMAT, Given, JointText, LeakText, Named, Num, SpriteText, Tables, check_format,
-    to_json, unless,
+    BodyText, FORMAT, Given, JointText, LeakText, Named, Num, Scope, SpriteText, Tables,
+    check_format, to_json, unless,
 };
 use crate::{Attachment, Fault, HookSpec, Part, Thruster, record};
 
@@ -97,16 +97,16 @@ impl PartFile {
     /// The part, checked in full.
     pub fn resolve(&self, tables: &Tables) -> Result<Part, Fault> {
         check_format(self.format)?;
-        let tables = tables.clone().with(&self.tables);
+        let tables = Scope { near: &self.tables, far: tables };
         let part = Part {
-            bodies: self.bodies.resolve("bodies", |body| body.resolve(&tables, Part::GROUP))?,
+            bodies: self.bodies.resolve("bodies", |body| body.resolve(tables, Part::GROUP))?,
             joints: self.joints.resolve("joints", JointText::resolve)?,
             attachments: self.attachments.rank(|text| Attachment {
                 body: text.body.clone(),
                 offset: text.offset.value_or(Vec2::ZERO),
                 saved: text.saved.unwrap_or(true),
             }),
-            leaks: self.leaks.resolve("leaks", |leak| leak.resolve(&tables))?,
+            leaks: self.leaks.resolve("leaks", |leak| leak.resolve(tables))?,
             sprites: self.sprites.resolve("sprites", SpriteText::resolve)?,
             thruster: self.thruster.as_ref().map(|text| Thruster {
                 body: text.body.clone(),

@@ -4,7 +4,7 @@ use fixmunk_math::{Angle, Fx, Rot, Vec2, Wide};
 use fixmunk_solver::geometry::{convex_decomposition, convex_hull, is_convex};
 use fixmunk_solver::{Filter, Geometry, ShapeDef, limits};
 
-use super::{Given, Label, Layers, MaterialText, Num, Tables, unless};
+use super::{Given, Label, Layers, MaterialText, Num, Scope, unless};
 use crate::{At, Cause, Fault, ShapeSpec, record};
 
 record! {
@@ -69,9 +69,14 @@ record! {
 
 impl ShapeText {
     /// The shape, whose group is `default_group` unless it names one.
-    pub fn resolve(&self, tables: &Tables, default_group: u64) -> Result<ShapeSpec, Fault> {
+    pub fn resolve<'a>(
+        &self,
+        tables: impl Into<Scope<'a>>,
+        default_group: u64,
+    ) -> Result<ShapeSpec, Fault> {
+        let tables = tables.into();
         let plain = MaterialText::default();
-        let material = self.material.as_ref().map(|name| tables.materials.find("material", name));
+        let material = self.material.as_ref().map(|name| tables.material(name));
         let material = material.transpose().at("material")?.unwrap_or(&plain);
         let collision_type = self.collision_type.as_ref().map(|label| tables.collision_type(label));
         let def = ShapeDef {
@@ -138,7 +143,7 @@ impl ShapeText {
         }
     }
 
-    fn filter(&self, tables: &Tables, default_group: u64) -> Result<Filter, Fault> {
+    fn filter(&self, tables: Scope<'_>, default_group: u64) -> Result<Filter, Fault> {
         let bits = |field, layers: &Option<Layers>, default| {
             layers.as_ref().map_or(Ok(default), |layers| tables.bits(layers).at(field))
         };

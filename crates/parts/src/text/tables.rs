@@ -1,10 +1,10 @@
 //! The named tables: materials, sound materials, collision types and layers.
 
-use fixmunk_math::{Digest, Fx, fx};
+use fixmunk_math::{Digest, Fx};
 use serde::{Deserialize, Serialize};
 
-use super::{Given, Named, Num};
-use crate::{Cause, Sound, record};
+use super::{Named, Num};
+use crate::{Sound, record};
 
 record! {
     /// Names that shapes can use. An entry replaces one of the same name from further out: the
@@ -107,30 +107,5 @@ impl Tables {
             (&*sound.material, SoundMaterialText { min_speed: Some(Num(sound.min_speed)) })
         };
         Self { sound_materials: sounds.into_iter().map(entry).collect(), ..Self::default() }
-    }
-
-    pub(super) fn sound(&self, name: &str) -> Result<Sound, Cause> {
-        let min_speed = self.sound_materials.find("sound material", name)?.min_speed;
-        Ok(Sound { material: name.into(), min_speed: min_speed.value_or(fx!(0.3)) })
-    }
-
-    pub(super) fn collision_type(&self, label: &Label) -> Result<u32, Cause> {
-        match label {
-            Label::Name(name) => Ok(self.collision_types.find("collision type", name)?.0),
-            Label::Number(number) => u32::try_from(*number)
-                .map_err(|_| Cause::invalid(format_args!("it must be at most {}", u32::MAX))),
-        }
-    }
-
-    pub(super) fn bits(&self, layers: &Layers) -> Result<u32, Cause> {
-        match layers {
-            Layers::Bits(bits) => Ok(*bits),
-            Layers::Names(names) => names.iter().try_fold(0, |bits, name| {
-                let Num(bit) = *self.layers.find("layer", name)?;
-                1u32.checked_shl(bit).map(|layer| bits | layer).ok_or_else(|| {
-                    Cause::invalid(format_args!("the layer {name:?} has bit {bit}, past 31"))
-                })
-            }),
-        }
     }
 }
