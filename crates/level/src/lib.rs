@@ -42,6 +42,6 @@ pub use marker::{Marker, MarkerText};
 pub use modded::{Mod, Modded};
 pub use pilot::{Pilot, bot_input};
 pub use players::{Input, Outcome, Seat, Standing};
-pub use report::Report;
+pub use report::{NamedEvent, Report};
 pub use simd::cap_simd;
 pub use world::{Name, World};

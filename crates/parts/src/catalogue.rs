@@ -126,6 +126,11 @@ impl Catalogue {
         PARTS.iter().map(|(name, _)| *name)
     }
 
+    /// The built-in tables.
+    pub fn built_in_tables() -> &'static Tables {
+        &TABLES
+    }
+
     /// The file of a built-in part.
     pub fn built_in_text(name: &str) -> Option<&'static str> {
         PARTS.iter().find(|(part, _)| *part == name).map(|(_, text)| *text)

@@ -1,7 +1,7 @@
 //! The first field in which two worlds differ, with things by name.
 
 use fixmunk_parts::Motion;
-use fixmunk_replay::{Difference, first_difference};
+use fixmunk_replay::{Difference, codec, first_difference};
 use serde::Serialize;
 
 use crate::World;
@@ -9,7 +9,7 @@ use crate::World;
 /// What can be seen comes first, since it says the most. Then comes hidden state.
 pub(super) fn first(a: &World, b: &World) -> Option<Difference> {
     fn field<T: Serialize>(name: &str, a: &T, b: &T) -> Option<Difference> {
-        first_difference(a, b).map(|difference| difference.under(name))
+        unequal(a, b).map(|difference| difference.under(name))
     }
     field("tick", &a.space.tick(), &b.space.tick())
         .or_else(|| motion(a, b))
@@ -19,25 +19,21 @@ pub(super) fn first(a: &World, b: &World) -> Option<Difference> {
         .or_else(|| field("parts", &a.parts, &b.parts))
         .or_else(|| hidden(a, b))
         .or_else(|| field("seed", &a.seed, &b.seed))
-        .or_else(|| Some(unequal(&a.level, &b.level)?.under("level")))
+        .or_else(|| field("level", &a.level, &b.level))
 }
 
 /// [`first_difference`], which is slow, only for large values that do differ.
-fn unequal<T: Serialize + PartialEq>(a: &T, b: &T) -> Option<Difference> {
-    if a == b { None } else { first_difference(a, b) }
+fn unequal<T: Serialize>(a: &T, b: &T) -> Option<Difference> {
+    if codec::encode(a) == codec::encode(b) { None } else { first_difference(a, b) }
 }
 
 /// The first body that moves otherwise in the two, or that only one has.
 fn motion(a: &World, b: &World) -> Option<Difference> {
     let against = |world: &World, other: &World, swap: bool| {
         world.bodies().find_map(|(name, body)| {
-            let name = name.to_string();
-            let twin = other.body(&name).ok().or_else(|| {
-                other
-                    .space
-                    .body_with_key(body.key())
-                    .filter(|_| other.body_name(body.key()).to_string() == name)
-            });
+            let same_key = other.space.body_with_key(body.key());
+            let twin = same_key.filter(|_| other.body_name(body.key()) == name);
+            let twin = twin.or_else(|| other.body(&name.to_string()).ok());
             let difference = match twin.map(Motion::of) {
                 Some(twin) if twin == Motion::of(body) => return None,
                 Some(twin) => first_difference(&Motion::of(body), &twin)?,
@@ -65,7 +61,7 @@ fn hidden(a: &World, b: &World) -> Option<Difference> {
 
 fn leaks(a: &World, b: &World) -> Option<Difference> {
     let leak = |index| Some(a.leak_name(a.leaks.iter().nth(index)?.key()).to_string());
-    let difference = named(first_difference(&a.leaks, &b.leaks)?, "leaks", leak);
+    let difference = named(unequal(&a.leaks, &b.leaks)?, "leaks", leak);
     Some(if difference.path.starts_with("leaks") { difference } else { difference.under("leaks") })
 }
 

@@ -7,6 +7,7 @@ mod edit;
 mod names;
 mod save;
 mod seats;
+mod spawn;
 mod tick;
 
 use std::sync::Arc;

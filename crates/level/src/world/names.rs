@@ -57,11 +57,14 @@ impl<'a> Names<'a> {
         self,
         what: &'static str,
         name: &str,
-        own: &Ranked<T>,
-        in_part: impl Fn(&Part) -> &Ranked<T>,
+        own: &'a Ranked<T>,
+        in_part: impl Fn(&'a Part) -> &'a Ranked<T>,
     ) -> Result<u64, Cause> {
         own.find(what, name).map(|(rank, _)| Key::join(Key::LEVEL, rank)).or_else(|unknown| {
-            let (copy, id) = self.split(name).ok_or(unknown)?;
+            let Some((copy, id)) = self.split(name) else {
+                let key = name.strip_prefix('#').and_then(|key| key.parse().ok());
+                return key.filter(|&key| self.entry(key, own, &in_part).is_none()).ok_or(unknown);
+            };
             Ok(Key::join(copy.number(), in_part(copy.part()).find(what, id)?.0))
         })
     }
@@ -95,7 +98,13 @@ impl<'a> Names<'a> {
                 let body = Key::join(Key::LEVEL, rank);
                 Ok(Knot { body, anchor: Vec2::ZERO, damps: spec.damps_rope, saved: true })
             }
-            Err(unknown) => self.split(name).ok_or(unknown).and_then(|(copy, id)| copy.knot(id)),
+            Err(unknown) => match self.split(name) {
+                Some((copy, id)) => copy.knot(id),
+                None => {
+                    let body = self.body_key(name).or(Err(unknown))?;
+                    Ok(Knot { body, anchor: Vec2::ZERO, damps: false, saved: true })
+                }
+            },
         }
     }
 

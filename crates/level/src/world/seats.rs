@@ -42,14 +42,14 @@ impl World {
         Ok(())
     }
 
-    /// Places a copy of one of the level's players, where that one started, or else an astronaut at
-    /// the origin.
+    /// Places a copy of one of the level's players, where that one started, or else an astronaut in
+    /// a free place.
     fn admit_guest(&mut self, player: Player) -> Result<u32, Fault> {
         let players = &self.level.players;
         let model = u32::from(player.0).checked_rem(players.len() as u32);
         let placement = match model.and_then(|rank| players.at(rank)) {
             Some((_, model)) => Placement { state: PartState::default(), ..model.clone() },
-            None => Placement::of(Level::GUEST_PART),
+            None => Placement { position: self.free_place(), ..Placement::of(Level::GUEST_PART) },
         };
         let part = self.level.definitions.find("part", &placement.part)?.1.clone();
         let mut name = format!("guest-{}", player.0);

@@ -4,6 +4,7 @@ mod files;
 mod hooks;
 mod invariance;
 mod leaks;
+mod loose;
 mod parts;
 mod players;
 mod ropes;

@@ -1,7 +1,7 @@
 //! Seats, thrusters, the bot and files of inputs.
 
 use fixmunk_level::{Error, Event, Input, Pilot, World, bot_input};
-use fixmunk_math::{Fx, fx};
+use fixmunk_math::{Fx, fx, vec2};
 use fixmunk_parts::text::Source;
 use fixmunk_replay::{Command, Player, Simulation};
 
@@ -97,4 +97,18 @@ fn a_bad_line_of_inputs_is_named() {
         let message = Pilot::script(&source, &world(CREW)).unwrap_err().to_string();
         assert!(message.starts_with(&format!("line 3: {refusal}")), "{message}");
     }
+}
+
+#[test]
+fn guests_in_a_level_without_players_start_in_its_middle_and_clear_of_everything() {
+    let wall = |x: i32, size: &str| {
+        format!(r#"{{"kind": "static", "position": [{x}, 50], "shapes": [{{"box": {size}}}]}}"#)
+    };
+    let walls = [wall(90, "[1, 20]"), wall(110, "[1, 20]"), wall(100, "[3, 3]")];
+    let mut world =
+        world(&format!(r#""bodies": {{"a": {}, "b": {}, "c": {}}}"#, walls[0], walls[1], walls[2]));
+    world.play(&Vec::from_iter((0..8).map(Player).map(Command::join))).unwrap();
+    assert_eq!(world.space().contact_count(), 0);
+    let mut guests = world.outcome().players.into_iter();
+    assert!(guests.all(|guest| guest.position.distance(vec2(100, 50)) < fx!(7)));
 }

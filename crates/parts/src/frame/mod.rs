@@ -4,7 +4,7 @@ mod joint;
 
 use fixmunk_leak::{Falloff, LeakDef, Leaks};
 use fixmunk_math::{Angle, Digest, Fx, Rot, Vec2, Wide};
-use fixmunk_solver::{BodyDef, BodyId, JointDef, Moment, ShapeDef, Space};
+use fixmunk_solver::{BodyDef, BodyId, JointDef, JointId, Moment, ShapeDef, Space};
 
 use crate::{At, BodySpec, Cause, Fault, JointSpec, Key, LeakSpec, Part, Placement};
 
@@ -33,30 +33,42 @@ impl Frame {
         Self { owner, position, angle, rotation: Rot::from_angle(angle), flip, scale, air_density }
     }
 
-    /// Adds a body and its shapes, under the key for `rank`.
-    pub fn add_body(&self, space: &mut Space, rank: u32, spec: &BodySpec) -> Result<(), Fault> {
-        let body = space.add_body(self.body(spec).key(Key::join(self.owner, rank)))?;
+    /// Adds a body and its shapes, under the key for `rank` or else the space's next. On an error,
+    /// nothing of it is left.
+    pub fn add_body(
+        &self,
+        space: &mut Space,
+        rank: impl Into<Option<u32>>,
+        spec: &BodySpec,
+    ) -> Result<BodyId, Fault> {
+        let body = space.add_body(BodyDef { key: self.key(rank), ..self.body(spec) })?;
         for (index, shape) in spec.shapes.iter().enumerate() {
             for def in shape.defs(index as u32) {
-                space.add_shape(body, self.shape(def)).at_item("shapes", index)?;
+                if let Err(refusal) = space.add_shape(body, self.shape(def)) {
+                    space.remove_body(body)?;
+                    return Err(refusal).at_item("shapes", index);
+                }
             }
         }
-        Ok(())
+        Ok(body)
     }
 
-    /// Adds a joint, under the key for `rank`. `key_of` looks its bodies' names up.
+    fn key(&self, rank: impl Into<Option<u32>>) -> Option<u64> {
+        rank.into().map(|rank| Key::join(self.owner, rank))
+    }
+
+    /// Adds a joint, under the key for `rank` or else the space's next. `key_of` looks its bodies' names up.
     pub fn add_joint(
         &self,
         space: &mut Space,
-        rank: u32,
+        rank: impl Into<Option<u32>>,
         spec: &JointSpec,
         key_of: impl Fn(&str) -> Result<u64, Cause>,
-    ) -> Result<(), Fault> {
+    ) -> Result<JointId, Fault> {
         let find = |name: &str| body_id(space, key_of(name)?, name);
         let (a, b) = (find(&spec.a).at("a")?, find(&spec.b).at("b")?);
-        let key = Some(Key::join(self.owner, rank));
-        space.add_joint(JointDef { key, a, b, properties: self.joint(spec.properties) })?;
-        Ok(())
+        let (key, properties) = (self.key(rank), self.joint(spec.properties));
+        Ok(space.add_joint(JointDef { key, a, b, properties })?)
     }
 
     /// Adds a leak, under the key for `rank`. `key_of` looks its body's name up.

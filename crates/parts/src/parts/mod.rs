@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use fixmunk_leak::Leaks;
 use fixmunk_math::{Digest, Fx, Wide, wide};
-use fixmunk_solver::Space;
+use fixmunk_solver::{Error, Space};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use roster::{Entry, Roster};
@@ -68,7 +68,13 @@ impl Parts {
         part: &Arc<Part>,
         placement: &Placement,
     ) -> Result<(), Fault> {
-        let number = self.roster.next_number()?;
+        // Code may have added bodies or joints to the space, under keys that the copy would need.
+        let is_free = |&number: &u32| {
+            let keys = |count: usize| (0..count as u32).map(move |rank| Key::join(number, rank));
+            keys(part.bodies.len()).all(|key| space.body_with_key(key).is_none())
+                && keys(part.joints.len()).all(|key| space.joint_with_key(key).is_none())
+        };
+        let number = self.roster.unused_numbers().find(is_free).ok_or(Error::KeysExhausted)?;
         self.place_as(number, space, leaks, name, part, placement)
     }
 
@@ -140,6 +146,11 @@ impl Parts {
     /// The copy of this name.
     pub fn get(&self, name: &str) -> Result<Instance<'_>, Cause> {
         self.roster.find(name, &self.memory)
+    }
+
+    /// The part of this name, if a copy of it has been placed.
+    pub fn definition(&self, part: &str) -> Option<&Arc<Part>> {
+        self.roster.definition(part).ok()
     }
 
     /// The copy that owns the body, joint or leak with this key.

@@ -1,10 +1,10 @@
 //! Which copies there are. It changes seldom, so clones of [`Parts`](super::Parts) share it.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use fixmunk_math::{Digest, Fx, Wide};
-use fixmunk_solver::Error;
 use serde::{Deserialize, Serialize};
 
 use crate::cells::{Memory, fingerprint};
@@ -75,9 +75,8 @@ impl Roster {
         Ok(())
     }
 
-    pub fn next_number(&self) -> Result<u32, Error> {
-        let number = self.last_number.saturating_add(1);
-        if number < Key::FIRST_ROPE { Ok(number) } else { Err(Error::KeysExhausted) }
+    pub fn unused_numbers(&self) -> Range<u32> {
+        self.last_number.saturating_add(1)..Key::FIRST_ROPE
     }
 
     pub fn frame(&self, number: u32, placement: &Placement) -> Frame {

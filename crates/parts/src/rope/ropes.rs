@@ -26,6 +26,9 @@ struct List {
     /// The places of the ropes that have something to do before a tick.
     #[serde(skip)]
     tended: BTreeSet<usize>,
+    /// The owner of each body that a rope touches or has touched, with that rope's place.
+    #[serde(skip)]
+    owners: BTreeSet<(u32, usize)>,
     /// The sum of the ropes' fingerprints.
     #[serde(skip)]
     fingerprint: u64,
@@ -38,6 +41,7 @@ impl List {
         if rope.spec.cut_at.is_some() || rope.ends.iter().any(|end| end.damps) {
             self.tended.insert(place);
         }
+        self.owners.extend(rope.knots().map(|knot| (Key::split(knot.body).owner, place)));
         let old = self.ropes.get(place).map_or(0, fingerprint);
         self.fingerprint = self.fingerprint.wrapping_sub(old).wrapping_add(fingerprint(&rope));
         match self.ropes.get_mut(place) {
@@ -92,6 +96,12 @@ impl Ropes {
     /// The ropes, in the order of their joints' keys.
     pub fn iter(&self) -> impl Iterator<Item = &Rope> {
         self.0.ropes.iter()
+    }
+
+    /// The ropes that have, or once had, a knot whose body has this [owner](Key::owner).
+    pub fn touching(&self, owner: u32) -> impl Iterator<Item = &Rope> {
+        let places = self.0.owners.range((owner, 0)..=(owner, usize::MAX));
+        places.map(|&(_, place)| &self.0.ropes[place])
     }
 
     /// Damps swings and makes the cuts that are due, whose joints' keys go to `on_cut`. Call it
