@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use fixmunk::level::bot_input;
-use fixmunk::lockstep::p2p::ggrs::{GgrsError, GgrsRequest, PlayerType, SessionBuilder};
+use fixmunk::lockstep::p2p::ggrs::{GgrsError, PlayerType, SessionBuilder};
 use fixmunk::lockstep::p2p::{Adapter, Config, Udp};
-use fixmunk::replay::Checksum;
+use fixmunk::replay::Verifier;
 use fixmunk::{Level, Simulation, World};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
@@ -39,7 +39,7 @@ fn main() -> Result {
 }
 
 fn start() -> Result<Adapter<World>> {
-    Ok(Adapter::new(World::start(&Level::from_json(LEVEL)?, 0)?))
+    Ok(Adapter::recording(World::start(&Level::from_json(LEVEL)?, 0)?))
 }
 
 /// Rolls back seven frames on every frame, and fails if a checksum comes out otherwise.
@@ -56,7 +56,7 @@ fn sync_test() -> Result {
     Ok(())
 }
 
-/// One peer. It prints its address, reads the other's, plays, and prints the hash of the last frame.
+/// One peer. It prints its address, reads the other's, plays, and verifies its own replay for the last hash.
 fn play(handle: usize) -> Result {
     let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;
     println!("{}", socket.local_addr()?);
@@ -66,8 +66,8 @@ fn play(handle: usize) -> Result {
         .add_player(PlayerType::Local, handle)?
         .add_player(PlayerType::Remote(other), 1 - handle)?
         .start_p2p_session(Udp::new(socket)?)?;
-    let (mut game, mut last_frame, started) = (start()?, None, Instant::now());
-    while last_frame.is_none() || session.confirmed_frame() < FRAMES {
+    let (mut game, started) = (start()?, Instant::now());
+    while session.confirmed_frame() < FRAMES {
         if started.elapsed() > PATIENCE {
             return Err("the other peer does not answer".into());
         }
@@ -77,16 +77,11 @@ fn play(handle: usize) -> Result {
             Err(GgrsError::NotSynchronized) => continue,
             requests => requests?,
         };
-        for request in &requests {
-            if let GgrsRequest::SaveGameState { cell, frame: FRAMES } = request {
-                last_frame = Some(cell.clone());
-            }
-        }
         game.handle(requests)?;
     }
-    let last_frame =
-        last_frame.and_then(|cell| cell.load()).ok_or("the last frame was not saved")?;
-    println!("{}", Checksum(last_frame.state().checksum()));
+    let (level, tape) = (Level::from_json(LEVEL)?, game.tape(FRAMES - 1).ok_or("no tape")?);
+    let replay = tape.replay(&level, 0)?;
+    println!("{}", Verifier::<World>::for_level(level)?.verify(&replay)?.hash);
     Ok(())
 }
 

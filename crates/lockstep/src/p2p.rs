@@ -9,9 +9,9 @@ use std::io;
 use std::marker::PhantomData;
 use std::net::{SocketAddr, UdpSocket};
 
-use fixmunk_replay::{Command, IllegalInput, Player, Simulation, codec};
+use fixmunk_replay::{Command, IllegalInput, Player, Simulation, Tape, codec};
 pub use ggrs;
-use ggrs::{GgrsRequest, InputStatus, Message, NonBlockingSocket, PredictRepeatLast};
+use ggrs::{Frame, GgrsRequest, InputStatus, Message, NonBlockingSocket, PredictRepeatLast};
 use tracing::warn;
 
 /// The `ggrs` configuration for the game `S`, with peers known by `Address`.
@@ -41,12 +41,28 @@ pub struct Adapter<S: Simulation> {
     state: S,
     /// Empty before the first frame.
     seats: Vec<Seat<S::Input>>,
+    /// The copies that `ggrs` saves have none.
+    tape: Option<Tape<S>>,
 }
 
 impl<S: Simulation<Input: Copy + Sync> + Sync> Adapter<S> {
     /// Starts from `state`, which every peer builds from the same level and seed.
     pub fn new(state: S) -> Self {
-        Self { state, seats: Vec::new() }
+        Self { state, seats: Vec::new(), tape: None }
+    }
+
+    /// The same, and it keeps a [`tape`](Self::tape) of the match.
+    pub fn recording(state: S) -> Self {
+        Self { tape: Some(Tape::new(state.clone())), ..Self::new(state) }
+    }
+
+    /// If it is [recording](Self::recording), the match so far. It ends with the session's
+    /// `confirmed_frame`, since later frames rest on guesses.
+    pub fn tape(&self, confirmed_frame: Frame) -> Option<Tape<S>> {
+        let mut tape = self.tape.clone()?;
+        let frames = u64::try_from(i64::from(confirmed_frame) + 1).unwrap_or(0);
+        tape.rewind(tape.start().tick().saturating_add(frames));
+        Some(tape)
     }
 
     /// The state to draw.
@@ -65,12 +81,14 @@ impl<S: Simulation<Input: Copy + Sync> + Sync> Adapter<S> {
         for request in requests {
             match request {
                 GgrsRequest::SaveGameState { cell, frame } => {
-                    cell.save(frame, Some(self.clone()), Some(self.state.checksum().into()));
+                    let saved = Self { seats: self.seats.clone(), ..Self::new(self.state.clone()) };
+                    cell.save(frame, Some(saved), Some(self.state.checksum().into()));
                 }
                 GgrsRequest::LoadGameState { cell, .. } => {
                     if let Some(saved) = cell.data() {
                         self.state.clone_from(&saved.state);
                         self.seats.clone_from(&saved.seats);
+                        self.tape.iter_mut().for_each(|tape| tape.rewind(saved.state.tick()));
                     }
                 }
                 GgrsRequest::AdvanceFrame { inputs } => self.advance(&inputs)?,
@@ -83,9 +101,7 @@ impl<S: Simulation<Input: Copy + Sync> + Sync> Adapter<S> {
         let players = (0..=u8::MAX).map(Player).zip(inputs);
         if self.seats.is_empty() {
             self.seats.resize(inputs.len(), Seat::Holding(S::Input::default()));
-            return self
-                .state
-                .play(&players.map(|(player, _)| Command::join(player)).collect::<Vec<_>>());
+            return self.play(players.map(|(player, _)| Command::join(player)).collect());
         }
         let mut commands = Vec::new();
         for ((player, &(input, status)), seat) in players.zip(&mut self.seats) {
@@ -103,7 +119,15 @@ impl<S: Simulation<Input: Copy + Sync> + Sync> Adapter<S> {
                 *seat = next;
             }
         }
-        self.state.play(&commands)
+        self.play(commands)
+    }
+
+    fn play(&mut self, commands: Vec<Command<S::Input>>) -> Result<(), IllegalInput> {
+        self.state.play(&commands)?;
+        if let Some(tape) = &mut self.tape {
+            tape.push(commands);
+        }
+        Ok(())
     }
 }
 

@@ -1,13 +1,17 @@
 //! The messages between a client and a room. They need a reliable, ordered transport that keeps
 //! their bounds, and are encoded by [`fixmunk_replay::codec`].
 
+use std::ops::Range;
 use std::time::Duration;
 
-use fixmunk_replay::{Checksum, Command, Digest, Player, Simulation};
+use fixmunk_replay::{Checksum, Command, Digest, Player, Simulation, Tape};
 use serde::{Deserialize, Serialize};
 
 /// The version of these messages.
 pub const PROTOCOL_VERSION: u32 = 1;
+
+/// No honest room keeps a seat for more ticks.
+const MOST_MISSED: u64 = 1 << 20;
 
 /// What both ends must share. Every protocol version starts its [`Hello`] with this.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -113,6 +117,32 @@ pub struct Confirmed<I> {
     pub settled: u32,
 }
 
+/// The room's latest ticks, with which a client that records can fill the gap of a lost connection.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Missed<I> {
+    /// The ticks that they advance from.
+    pub ticks: Range<u64>,
+    /// Their commands in order, each with its tick.
+    pub commands: Vec<(u64, Command<I>)>,
+}
+
+impl<I> Missed<I> {
+    /// Brings `tape` up to the present, and says whether it could.
+    pub fn mend<S: Simulation<Input = I>>(self, tape: &mut Tape<S>) -> bool {
+        let Self { ticks, commands } = self;
+        let gap = tape.end_tick()..ticks.end;
+        if !(ticks.start..=ticks.end).contains(&gap.start) || gap.end - gap.start > MOST_MISSED {
+            return false;
+        }
+        let mut commands = commands.into_iter().filter(|(tick, _)| gap.contains(tick)).peekable();
+        for tick in gap.clone() {
+            let due = std::iter::from_fn(|| commands.next_if(|(from, _)| *from == tick));
+            tape.push(due.map(|(_, command)| command).collect());
+        }
+        true
+    }
+}
+
 /// A room's messages.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum ToClient<'a, I> {
@@ -137,6 +167,8 @@ pub enum ToClient<'a, I> {
     Heal(&'a [u8]),
     /// One of this client's inputs broke the game's rules, and was left out.
     InputRefused(String),
+    /// Comes just before the [`Welcome`](Self::Welcome) of a player who gets their seat back.
+    Missed(Missed<I>),
 }
 
 /// Why a server refused or ended a connection.

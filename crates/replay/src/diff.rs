@@ -112,10 +112,11 @@ fn compare_starts<S: Simulation>(
     a: &Replay<'_>,
     b: &Replay<'_>,
 ) -> Result<Option<Difference>, Rejection> {
-    let levels = match (a.level::<S>()?, b.level::<S>()?) {
-        (Some(a), Some(b)) => first_difference(&a, &b).map(|difference| difference.under("level")),
-        _ => None,
+    let levels = match a.summary().level == b.summary().level {
+        true => None,
+        false => a.level::<S>()?.zip(b.level::<S>()?),
     };
+    let levels = levels.and_then(|(a, b)| Some(first_difference(&a, &b)?.under("level")));
     let (a, b) = (a.summary(), b.summary());
     Ok(first_difference(&a.stamp, &b.stamp)
         .or(levels)
@@ -143,11 +144,18 @@ fn compare_commands<I: PartialEq + Serialize>(
 }
 
 fn compare_states<S: Simulation>(a: &S, b: &S) -> Option<StateParting> {
+    let in_bytes = compare_bytes(&a.to_bytes(), &b.to_bytes())?;
     let difference = first_difference(&a.tick(), &b.tick())
         .map(|difference| difference.under("tick"))
         .or_else(|| a.first_difference(b))
-        .or_else(|| Some(first_difference(&a.to_bytes(), &b.to_bytes())?.under("bytes")))?;
+        .unwrap_or(in_bytes);
     Some(StateParting { tick: a.tick().min(b.tick()), difference })
+}
+
+fn compare_bytes(a: &[u8], b: &[u8]) -> Option<Difference> {
+    let place = (0..a.len().max(b.len())).find(|&place| a.get(place) != b.get(place))?;
+    let [a, b] = [a, b].map(|bytes| bytes.get(place).map_or("absent".into(), u8::to_string));
+    Some(Difference { path: format!("bytes[{place}]"), a, b })
 }
 
 /// One side of a comparison.

@@ -18,6 +18,7 @@ mod migrate;
 mod playback;
 mod recorder;
 mod simulation;
+mod tape;
 mod verify;
 
 pub use diff::{InputParting, Parting, StateParting, diff_replays, diff_states};
@@ -33,4 +34,5 @@ pub use migrate::{MigrateError, migrate};
 pub use playback::Playback;
 pub use recorder::Recorder;
 pub use simulation::{Action, Command, IllegalInput, Player, Simulation};
+pub use tape::{Tape, TapeError};
 pub use verify::{Accepted, Verdict, Verifier};

@@ -1,5 +1,6 @@
 //! A player's or spectator's side of a match, free of I/O.
 
+mod announced;
 mod notices;
 mod pace;
 mod prediction;
@@ -132,6 +133,7 @@ impl<S: Simulation> Client<S> {
                 self.ticket = ticket;
                 self.begin(timeline, Pace::new(echo, now), now);
             }
+            (ToClient::Missed(_), None) => {}
             (ToClient::Tick(tick), Some(session)) => session.timeline.push_tick(tick)?,
             (ToClient::Pong(echo), Some(session)) => session.pace.sample(echo, now),
             (ToClient::Heal(state), Some(session)) => {

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use fixmunk_replay::{Difference, Player, RecordError, Simulation, Snapshot};
 
+use super::announced::Announced;
+
 /// A rollback may move an event by this many ticks, and it is still the same event.
 const SLACK: u64 = 6;
 
@@ -96,36 +98,31 @@ impl<S> Display for Desync<S> {
     }
 }
 
-struct Announced<E> {
-    tick: u64,
-    event: E,
-    /// Whether the present prediction still holds it.
-    stands: bool,
-}
-
 pub(super) struct Notices<S: Simulation> {
     pub waiting: Vec<Notice<S>>,
-    announced: Vec<Announced<S::Event>>,
+    /// The announced events that the present prediction holds.
+    standing: Announced<S>,
+    /// Those that a rollback undid, and that may yet come again.
+    undone: Announced<S>,
 }
 
 impl<S: Simulation> Notices<S> {
     pub fn new() -> Self {
-        Self { waiting: Vec::new(), announced: Vec::new() }
+        Self { waiting: Vec::new(), standing: Announced::new(), undone: Announced::new() }
     }
 
     pub fn roll_back(&mut self) {
-        self.announced.iter_mut().for_each(|announced| announced.stands = false);
+        self.undone.absorb(&mut self.standing);
     }
 
     /// Announces the events of a predicted state, but for those that an earlier prediction had.
     pub fn predict(&mut self, state: &S) {
         let tick = state.tick();
         for event in state.events() {
-            match self.find(event, tick, false) {
-                Some(index) => drop(self.announced.remove(index)),
-                None => self.tell(tick, event.clone(), Certainty::Predicted),
+            if !self.undone.take_near(event, tick, SLACK) {
+                self.tell(tick, event.clone(), Certainty::Predicted);
             }
-            self.announced.push(Announced { tick, event: event.clone(), stands: true });
+            self.standing.push(tick, event.clone());
         }
     }
 
@@ -133,37 +130,17 @@ impl<S: Simulation> Notices<S> {
     pub fn confirm(&mut self, state: &S) {
         let tick = state.tick();
         for event in state.events() {
-            let predicted = self.find(event, tick, true).map(|index| self.announced.remove(index));
-            self.tell(
-                tick,
-                event.clone(),
-                Certainty::Confirmed { was_predicted: predicted.is_some() },
-            );
+            let was_predicted = self.standing.take_near(event, tick, 0)
+                || self.undone.take_near(event, tick, SLACK);
+            self.tell(tick, event.clone(), Certainty::Confirmed { was_predicted });
         }
         self.retract_through(tick.saturating_sub(SLACK));
     }
 
     pub fn retract_through(&mut self, tick: u64) {
-        let expired = self.announced.extract_if(.., |announced| announced.tick <= tick);
-        self.waiting.extend(expired.map(|Announced { tick, event, .. }| Notice::Event {
-            tick,
-            event,
-            certainty: Certainty::Retracted,
-        }));
-    }
-
-    /// The nearest announcement of `event` that a rollback undid or, if `or_standing`, that stands
-    /// at this very tick.
-    fn find(&self, event: &S::Event, tick: u64, or_standing: bool) -> Option<usize> {
-        let candidates = self.announced.iter().enumerate().filter(|(_, announced)| {
-            let distance = announced.tick.abs_diff(tick);
-            let is_near =
-                if announced.stands { or_standing && distance == 0 } else { distance <= SLACK };
-            is_near && S::same_event(&announced.event, event)
-        });
-        candidates
-            .min_by_key(|(_, announced)| announced.tick.abs_diff(tick))
-            .map(|(index, _)| index)
+        let expired = self.undone.take_through(tick).chain(self.standing.take_through(tick));
+        let certainty = Certainty::Retracted;
+        self.waiting.extend(expired.map(|(tick, event)| Notice::Event { tick, event, certainty }));
     }
 
     fn tell(&mut self, tick: u64, event: S::Event, certainty: Certainty) {

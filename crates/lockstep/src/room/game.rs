@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::time::Duration;
 
-use fixmunk_replay::{Budget, Command, Limits, Recorder, Rejection, Resource, Simulation};
+use fixmunk_replay::{Budget, Command, Recorder, Rejection, Resource, Simulation};
 
 use super::history::History;
-use super::{RoomError, Setup};
+use super::{RoomError, RoomSettings, Setup};
 use crate::TickRate;
 
 /// A room that falls further behind than this lets the time go, rather than racing through it.
@@ -27,7 +27,14 @@ pub(super) struct Game<S: Simulation, W> {
 }
 
 impl<S: Simulation, W: Write> Game<S, W> {
-    pub fn start(setup: Setup<'_, S, W>, limits: Limits, now: Duration) -> Result<Self, RoomError> {
+    pub fn start(
+        setup: Setup<'_, S, W>,
+        settings: RoomSettings,
+        now: Duration,
+    ) -> Result<Self, RoomError> {
+        let RoomSettings { limits, silence, seat_kept, .. } = settings;
+        // Each end may take its time to notice the silence.
+        let away = silence.saturating_mul(2).saturating_add(seat_kept);
         let state =
             S::start(setup.level, setup.seed).map_err(|error| RoomError::Level(error.into()))?;
         let rate = TickRate::new(state.tick_rate());
@@ -37,7 +44,7 @@ impl<S: Simulation, W: Write> Game<S, W> {
             budget: Budget::new(&state, limits)?,
             recorder: Recorder::new(setup.replay, setup.level, setup.seed, &state)?
                 .chunk_every(chunk_ticks),
-            history: History::new(&state),
+            history: History::new(&state, away),
             state,
             file_bytes: limits.file_bytes,
             rate,
@@ -69,7 +76,7 @@ impl<S: Simulation, W: Write> Game<S, W> {
         }
         self.budget.play(&mut self.state, commands)?;
         self.recorder.record(commands, &self.state)?;
-        self.history.push(commands.to_vec(), &self.state);
+        self.history.push(commands, &self.state);
         Ok(())
     }
 }

@@ -1,42 +1,61 @@
-//! The last few seconds of a match, from which a desync is explained.
+//! The last few seconds of a match: they explain a desync, and fill the gap of a lost connection.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use fixmunk_replay::{Command, Simulation};
+
+use crate::TickRate;
+use crate::protocol::Missed;
 
 /// A desync is reported within a round trip, and a client is dropped well before this many
 /// seconds of silence.
 const SECONDS: usize = 7;
 
-/// A state, and the commands of up to a second after it.
-struct Second<S: Simulation> {
-    start: S,
-    ticks: Vec<Vec<Command<S::Input>>>,
+pub(super) struct History<S: Simulation> {
+    /// One for each second.
+    states: VecDeque<S>,
+    /// Each with the tick that it advances from.
+    commands: VecDeque<(u64, Command<S::Input>)>,
+    /// For how many ticks commands are kept.
+    span: u64,
 }
 
-pub(super) struct History<S: Simulation>(VecDeque<Second<S>>);
-
 impl<S: Simulation> History<S> {
-    pub fn new(start: &S) -> Self {
-        Self(VecDeque::from([Second { start: start.clone(), ticks: Vec::new() }]))
+    /// It keeps the commands for as long as a player can be `away`.
+    pub fn new(start: &S, away: Duration) -> Self {
+        let kept = away.max(Duration::from_secs(SECONDS as u64));
+        let span = TickRate::new(start.tick_rate()).ticks_in(kept);
+        Self { states: [start.clone()].into(), commands: VecDeque::new(), span }
     }
 
-    pub fn push(&mut self, commands: Vec<Command<S::Input>>, after: &S) {
-        let Some(last) = self.0.back_mut() else { return };
-        last.ticks.push(commands);
-        if last.ticks.len() >= after.tick_rate() as usize {
-            self.0.drain(..self.0.len().saturating_sub(SECONDS - 1));
-            self.0.push_back(Second { start: after.clone(), ticks: Vec::new() });
+    pub fn push(&mut self, commands: &[Command<S::Input>], after: &S) {
+        let tick = after.tick();
+        self.commands.extend(commands.iter().map(|command| (tick - 1, command.clone())));
+        self.commands.drain(..self.place_of(tick.saturating_sub(self.span)));
+        if self.states.back().is_none_or(|last| tick - last.tick() >= after.tick_rate().into()) {
+            self.states.drain(..self.states.len().saturating_sub(SECONDS - 1));
+            self.states.push_back(after.clone());
         }
     }
 
-    /// The state at `tick`, simulated again from the second's start.
+    /// The state at a past `tick`, simulated again from the second's start.
     pub fn state_at(&self, tick: u64) -> Option<S> {
-        let second = self.0.iter().rfind(|second| second.start.tick() <= tick)?;
-        let mut state = second.start.clone();
-        for commands in second.ticks.get(..usize::try_from(tick - state.tick()).ok()?)? {
-            state.play(commands).ok()?;
+        let mut state = self.states.iter().rfind(|state| state.tick() <= tick)?.clone();
+        for tick in state.tick()..tick {
+            let commands = self.commands.range(self.place_of(tick)..self.place_of(tick + 1));
+            state.play(&Vec::from_iter(commands.map(|(_, command)| command.clone()))).ok()?;
         }
         Some(state)
+    }
+
+    /// All the commands that it has, for a player who returns at `tick`.
+    pub fn missed(&self, tick: u64) -> Missed<S::Input> {
+        let commands = self.commands.iter().cloned().collect();
+        Missed { ticks: tick.saturating_sub(self.span)..tick, commands }
+    }
+
+    fn place_of(&self, tick: u64) -> usize {
+        self.commands.partition_point(|(from, _)| *from < tick)
     }
 }

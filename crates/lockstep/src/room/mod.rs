@@ -118,7 +118,7 @@ impl<S: Simulation, W: Write> Room<S, W> {
         now: Duration,
     ) -> Result<Self, RoomError> {
         let seats = Seats::new(settings.players, setup.secret);
-        let game = Game::start(setup, settings.limits, now)?;
+        let game = Game::start(setup, settings, now)?;
         let message_cost = MessageCost::at(game.state.tick_rate());
         Ok(Self {
             game,
@@ -160,6 +160,9 @@ impl<S: Simulation, W: Write> Room<S, W> {
             }
         };
         let Some(seat) = seat else { return self.dismiss(peer, Dismissal::RoomFull, now) };
+        if seat.is_some_and(|(_, ticket)| hello.ticket == Some(ticket)) {
+            self.send(peer, &ToClient::Missed(self.game.history.missed(self.game.state.tick())));
+        }
         let (player, state) = (seat.map(|(player, _)| player), &self.game.state);
         info!(peer = peer.0, seat = player.map(|player| player.0), tick = state.tick(), "joined");
         self.members.insert(peer, Member::new(player, now));
@@ -287,7 +290,7 @@ impl<S: Simulation, W: Write> Room<S, W> {
 
     fn heal(&mut self, peer: PeerId, tick: u64) {
         warn!(peer = peer.0, tick, "desync reported");
-        let past = self.game.history.state_at(tick);
+        let past = self.game.history.state_at(tick.min(self.game.state.tick()));
         self.send(peer, &ToClient::Heal(&past.as_ref().unwrap_or(&self.game.state).to_bytes()));
     }
 

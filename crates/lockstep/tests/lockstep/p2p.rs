@@ -1,6 +1,6 @@
 use fixmunk_lockstep::p2p::ggrs::{GgrsRequest, InputStatus, SessionBuilder};
 use fixmunk_lockstep::p2p::{Adapter, Config};
-use fixmunk_replay::{Command, Player, Simulation};
+use fixmunk_replay::{Command, Player, Simulation, Verifier};
 
 use crate::toy::{TRACK, Toy, mix};
 
@@ -14,7 +14,7 @@ fn rolling_back_on_every_frame_ends_where_a_straight_run_does() {
         .with_check_distance(7)
         .start_synctest_session()
         .unwrap();
-    let (mut adapter, mut straight) = (Adapter::new(start()), start());
+    let (mut adapter, mut straight) = (Adapter::recording(start()), start());
     for frame in 0..300 {
         let pushes = [0, 1].map(|player| (Player(player), (mix(&(player, frame / 5)) % 100) as i8));
         for (player, push) in pushes {
@@ -27,6 +27,11 @@ fn rolling_back_on_every_frame_ends_where_a_straight_run_does() {
         straight.play(&commands).unwrap();
     }
     assert_eq!(*adapter.state(), straight);
+    let verdict = |frame| {
+        let replay = adapter.tape(frame).unwrap().replay(&TRACK, 1).unwrap();
+        Verifier::<Toy>::for_level(TRACK).unwrap().verify(&replay).unwrap()
+    };
+    assert_eq!((verdict(299).hash.0, verdict(99).ticks), (straight.checksum(), 100));
 }
 
 #[test]
