@@ -78,7 +78,7 @@ impl Write for Output {
 }
 
 /// `path` with its links followed, whether or not the file itself exists.
-fn real_path(path: &Path) -> io::Result<PathBuf> {
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     path.canonicalize().or_else(|error| {
         let path = std::path::absolute(path)?;
         let (folder, name) = path.parent().zip(path.file_name()).ok_or(error)?;

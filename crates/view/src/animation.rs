@@ -25,14 +25,13 @@ pub fn write(
     artwork: &Artwork,
     out: impl Write,
 ) -> Result<(), EncodingError> {
-    let draw = |scene| raster::draw(scene, camera, artwork);
-    let mut palette = Palette::learn(scenes.iter().step_by(scenes.len().div_ceil(4)).map(draw));
+    let few = scenes.iter().step_by(scenes.len().div_ceil(4));
+    let mut palette = Palette::learn(raster::draw(few, camera, artwork));
     let Camera { width, height, .. } = camera;
     let mut encoder = Encoder::new(out, width, height, &palette.colours())?;
     encoder.set_repeat(Repeat::Infinite)?;
     let mut shown = vec![UNCHANGED; usize::from(width) * usize::from(height)];
-    for scene in scenes {
-        let picture = draw(scene);
+    for picture in raster::draw(scenes, camera, artwork) {
         let changes = pixels(&picture).iter().zip(&mut shown).map(|(&pixel, shown)| {
             let index = palette.index_of(pixel);
             if std::mem::replace(shown, index) == index { UNCHANGED } else { index }

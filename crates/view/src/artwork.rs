@@ -9,7 +9,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use fixmunk_parts::Catalogue;
 use tiny_skia::{FilterQuality, Pixmap, PixmapPaint, Transform};
 
-use crate::Error;
+use crate::{Error, Sheet};
 
 /// Sprites' images, by name.
 #[derive(Default)]
@@ -40,15 +40,27 @@ impl Artwork {
 
     /// Adds a PNG file, in place of any image of that name.
     pub fn add(&mut self, name: &str, png: Vec<u8>) -> Result<(), Error> {
-        let (width, height) = png::Decoder::new(Cursor::new(&png)).read_header_info()?.size();
-        let pixels = self.pixels + u64::from(width) * u64::from(height);
-        if pixels > Self::MAX_PIXELS {
-            return Err(Error::TooManyPixels);
-        }
-        let full = Pixmap::decode_png(&png)?;
-        self.pixels = pixels;
+        let full = decode(&png, &mut self.pixels)?;
         self.images.insert(name.into(), Image { png, full, smaller: OnceLock::new() });
         Ok(())
+    }
+
+    /// Adds those of `names` that are frames of a sheet, whose image is `png`, and returns them.
+    pub fn add_frames<'a>(
+        &mut self,
+        sheet: &Sheet,
+        png: &[u8],
+        names: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Vec<&'a str>, Error> {
+        let (whole, mut added) = (decode(png, &mut 0)?, Vec::new());
+        for (name, frame) in names.into_iter().filter_map(|name| Some((name, sheet.frame(name)?))) {
+            count(frame.size(), &mut self.pixels)?;
+            let full = frame.cut_from(&whole).ok_or_else(|| Error::Frame(name.into()))?;
+            let image = Image { png: full.encode_png()?, full, smaller: OnceLock::new() };
+            self.images.insert(name.into(), image);
+            added.push(name);
+        }
+        Ok(added)
     }
 
     /// Whether it has an image of this name.
@@ -74,6 +86,18 @@ impl Image {
         let smaller = self.smaller.get_or_init(|| successors(halved(&self.full), halved).collect());
         smaller.iter().rfind(|copy| copy.width() as f32 >= width).unwrap_or(&self.full)
     }
+}
+
+fn decode(png: &[u8], pixels: &mut u64) -> Result<Pixmap, Error> {
+    count(png::Decoder::new(Cursor::new(png)).read_header_info()?.size(), pixels)?;
+    Ok(Pixmap::decode_png(png)?)
+}
+
+/// Adds an image's pixels to a total, unless that would pass the limit.
+fn count((width, height): (u32, u32), pixels: &mut u64) -> Result<(), Error> {
+    let total = *pixels + u64::from(width) * u64::from(height);
+    *pixels = (total <= Artwork::MAX_PIXELS).then_some(total).ok_or(Error::TooManyPixels)?;
+    Ok(())
 }
 
 fn halved(image: &Pixmap) -> Option<Pixmap> {

@@ -1,6 +1,7 @@
 //! Chooses what a picture shows.
 
 use fixmunk_math::{Aabb, Fx};
+use fixmunk_solver::{BodyKind, Space};
 use tiny_skia::Transform;
 
 use crate::outline::point;
@@ -27,16 +28,21 @@ impl Camera {
     }
 }
 
+/// The box around the shapes that can move.
+pub fn action(space: &Space) -> Aabb {
+    let movers = space.bodies().filter(|body| body.kind() != BodyKind::Static);
+    movers.flat_map(|body| body.shapes()).fold(Aabb::EMPTY, |all, shape| all.union(shape.bounds()))
+}
+
 /// The part of the world that is worth watching. It leaves out the far ends of a long floor, and
 /// does not chase a body that falls out of the level.
-pub fn framing(scenes: &[Scene], metre: Fx) -> Aabb {
+pub fn framing(start: &Scene, action: Aabb, metre: Fx) -> Aabb {
     let longer_side = |area: Aabb| area.size().x.max(area.size().y);
-    let set = match scenes.first() {
-        Some(start) if !start.bounds.is_empty() => start.bounds,
-        _ => Aabb::around(Default::default()).grown(metre),
+    let set = match start.set.layer.bounds.union(start.cast.bounds) {
+        set if set.is_empty() => Aabb::around(Default::default()).grown(metre),
+        set => set,
     };
     let reach = set.grown((longer_side(set) / 8).max(metre * 2));
-    let action = scenes.iter().fold(Aabb::default(), |all, scene| all.union(scene.action));
     let action = action.intersection(reach);
     let view = match action.is_empty() {
         true => set,

@@ -14,6 +14,12 @@ pub enum Error {
     /// A sprite's file is damaged, or is no PNG.
     #[error("the image is not a readable PNG: {0}")]
     Image(#[from] png::DecodingError),
+    /// A sprite sheet's JSON is not of a form that is read.
+    #[error("it is not a sprite sheet in TexturePacker's JSON: {0}")]
+    Sheet(serde_json::Error),
+    /// The frame of this name is not in its sheet's image.
+    #[error("the frame {0:?} is empty, or passes the edge of the sheet")]
+    Frame(String),
     /// The sprites' images pass [`Artwork::MAX_PIXELS`](crate::Artwork::MAX_PIXELS).
     #[error("the images have over {} pixels in all", crate::Artwork::MAX_PIXELS)]
     TooManyPixels,

@@ -8,8 +8,9 @@ use std::path::Path;
 use fixmunk_level::World;
 use fixmunk_math::{Aabb, Fx};
 
-use crate::camera::{Camera, framing};
-use crate::scene::{Figure, Scene};
+use crate::camera::{Camera, action, framing};
+use crate::layer::Figure;
+use crate::scene::Scene;
 use crate::{Artwork, Error, animation, html, raster, svg};
 
 /// The bytes of scenes past which a film drops frames.
@@ -41,12 +42,12 @@ impl Format {
         }
     }
 
-    /// A still picture keeps a few frames too, to choose its view by.
-    fn max_frames(self) -> usize {
+    /// The most frames between the first and the last. A still picture needs none.
+    fn max_frames(self) -> Option<usize> {
         match self {
-            Self::Gif => 600,
-            Self::Png | Self::Svg => 8,
-            Self::Html => 3600,
+            Self::Gif => Some(600),
+            Self::Png | Self::Svg => None,
+            Self::Html => Some(3600),
         }
     }
 }
@@ -82,7 +83,12 @@ pub struct Film {
     options: Options,
     /// Never empty.
     scenes: Vec<Scene>,
+    /// The bytes of those after the first.
     weight: usize,
+    /// The box around all that has moved.
+    action: Aabb,
+    /// The tick from which the stride counts.
+    seen: u64,
     /// The ticks from one frame to the next.
     stride: u64,
     /// The seconds for which a frame is shown.
@@ -104,11 +110,13 @@ impl Film {
             Format::Gif => settings.tick_rate.div_ceil(GIF_FRAMES_A_SECOND),
             _ => 1,
         };
-        let start = Scene::of(world, options.contacts);
+        let start = Scene::of(world, options.contacts, None);
         Ok(Self {
             format,
             options,
-            weight: start.weight(),
+            weight: 0,
+            action: action(world.space()),
+            seen: start.tick,
             scenes: vec![start],
             stride: stride.into(),
             frame_time: f64::from(stride) / f64::from(settings.tick_rate),
@@ -118,14 +126,19 @@ impl Film {
 
     /// Takes a frame if one is due. Call it after every step.
     pub fn observe(&mut self, world: &World) {
-        if world.space().tick().saturating_sub(self.last().tick) < self.stride {
+        if world.space().tick().saturating_sub(self.seen) < self.stride {
             return;
         }
+        let Some(max_frames) = self.format.max_frames() else {
+            // It only glances, ever more seldom, to choose its view.
+            self.stride = self.stride.saturating_add(1 + self.stride / 8);
+            return self.glance(world);
+        };
         self.take(world);
-        if self.scenes.len() > self.format.max_frames() + 1 || self.weight > MAX_WEIGHT {
+        if self.scenes.len() > max_frames + 1 || self.weight > MAX_WEIGHT {
             self.scenes = std::mem::take(&mut self.scenes).into_iter().step_by(2).collect();
-            self.weight = self.scenes.iter().map(Scene::weight).sum();
-            self.stride = self.stride.saturating_mul(2);
+            self.weight = self.scenes.windows(2).map(|two| two[1].weight_after(&two[0])).sum();
+            (self.stride, self.seen) = (self.stride.saturating_mul(2), self.last().tick);
         }
     }
 
@@ -143,7 +156,7 @@ impl Film {
 
     /// The names of the images that its sprites need.
     pub fn images(&self) -> BTreeSet<&str> {
-        let marks = self.scenes.iter().flat_map(|scene| &scene.marks);
+        let marks = self.scenes.iter().flat_map(|scene| &scene.cast.marks);
         let names = marks.filter_map(|mark| match &mark.figure {
             Figure::Image { name, .. } => Some(name.as_str()),
             Figure::Path(..) => None,
@@ -154,12 +167,14 @@ impl Film {
     /// Writes the picture. A sprite whose image `artwork` lacks is left out.
     pub fn write(&self, artwork: &Artwork, out: &mut impl Write) -> Result<(), Error> {
         let Options { size, view, ref title, .. } = self.options;
-        let view = view.unwrap_or_else(|| framing(&self.scenes, self.metre));
+        let view = view.unwrap_or_else(|| framing(&self.scenes[0], self.action, self.metre));
         let camera = Camera::showing(view, size);
         match self.format {
             Format::Gif => animation::write(&self.scenes, self.frame_time, camera, artwork, out)?,
             Format::Png => {
-                out.write_all(&raster::draw(self.last(), camera, artwork).encode_png()?)?
+                for picture in raster::draw([self.last()], camera, artwork) {
+                    out.write_all(&picture.encode_png()?)?;
+                }
             }
             Format::Svg => svg::write(self.last(), title, camera, artwork, out)?,
             Format::Html => {
@@ -170,9 +185,15 @@ impl Film {
     }
 
     fn take(&mut self, world: &World) {
-        let scene = Scene::of(world, self.options.contacts);
-        self.weight += scene.weight();
+        let scene = Scene::of(world, self.options.contacts, Some(self.last()));
+        self.weight += scene.weight_after(self.last());
         self.scenes.push(scene);
+        self.glance(world);
+    }
+
+    fn glance(&mut self, world: &World) {
+        self.action = self.action.union(action(world.space()));
+        self.seen = world.space().tick();
     }
 
     fn last(&self) -> &Scene {

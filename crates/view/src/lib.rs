@@ -26,12 +26,16 @@ mod error;
 mod film;
 mod html;
 mod ink;
+mod layer;
 mod outline;
 mod raster;
 mod scene;
+mod set;
+mod sheet;
 mod spray;
 mod svg;
 
 pub use artwork::Artwork;
 pub use error::Error;
 pub use film::{Film, Format, Options};
+pub use sheet::Sheet;

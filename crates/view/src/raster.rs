@@ -9,28 +9,44 @@ use crate::Artwork;
 use crate::artwork::Image;
 use crate::camera::Camera;
 use crate::ink::{Colour, Ink};
-use crate::scene::{Figure, Scene};
+use crate::layer::{Figure, Layer};
+use crate::scene::Scene;
 
-pub fn draw(scene: &Scene, camera: Camera, artwork: &Artwork) -> Pixmap {
+/// A picture of each scene. A set that they share is painted once.
+pub fn draw<'a>(
+    scenes: impl IntoIterator<Item = &'a Scene>,
+    camera: Camera,
+    artwork: &Artwork,
+) -> impl Iterator<Item = Pixmap> {
     let canvas = Pixmap::new(camera.width.into(), camera.height.into());
-    let mut canvas = canvas.expect("a camera has at least one pixel");
-    canvas.fill(color(Colour::BACKDROP));
-    for mark in &scene.marks {
+    let (mut set, mut before) = (canvas.expect("a camera has at least one pixel"), None);
+    scenes.into_iter().map(move |scene| {
+        if !before.replace(scene).is_some_and(|before| scene.shares_set_with(before)) {
+            set.fill(color(Colour::BACKDROP));
+            draw_layer(&mut set, &scene.set.layer, camera, artwork);
+        }
+        let mut canvas = set.clone();
+        draw_layer(&mut canvas, &scene.cast, camera, artwork);
+        canvas
+    })
+}
+
+fn draw_layer(canvas: &mut Pixmap, layer: &Layer, camera: Camera, artwork: &Artwork) {
+    for mark in &layer.marks {
         let place = camera.to_pixels.pre_concat(mark.place);
         match &mark.figure {
             Figure::Path(path, ink) => {
                 if let Some(path) = path.clone().transform(place) {
-                    draw_path(&mut canvas, &path, *ink);
+                    draw_path(canvas, &path, *ink);
                 }
             }
             Figure::Image { name, opacity } => {
                 if let Some(image) = artwork.get(name) {
-                    draw_image(&mut canvas, image, *opacity, place);
+                    draw_image(canvas, image, *opacity, place);
                 }
             }
         }
     }
-    canvas
 }
 
 fn draw_path(canvas: &mut Pixmap, path: &Path, ink: Ink) {

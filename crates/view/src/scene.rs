@@ -1,105 +1,61 @@
-//! One tick of a world as a list of marks. Every format draws this, and knows nothing of physics.
+//! One tick of a world, as two layers.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use fixmunk_leak::Leak;
 use fixmunk_level::World;
-use fixmunk_math::{Aabb, Angle, Fx, Rot, Vec2, Wide};
+use fixmunk_math::{Aabb, Angle, Rot, Vec2};
 use fixmunk_parts::Sprite;
-use fixmunk_solver::{Body, BodyKind, DebugDraw, Joint, Shape};
-use tiny_skia::{Path, Transform};
+use fixmunk_solver::{BodyKind, DebugDraw, Joint};
+use tiny_skia::Transform;
 
 use crate::ink::Ink;
+use crate::layer::{Figure, Layer, Mark, pose};
 use crate::outline::{self, point};
-use crate::spray;
+use crate::set::Set;
+use crate::spray::Spray;
 
 pub struct Scene {
     pub tick: u64,
-    /// From the back to the front.
-    pub marks: Vec<Mark>,
-    /// By key.
-    pub bodies: BTreeMap<u64, Reading>,
-    /// The box around everything.
-    pub bounds: Aabb,
-    /// The box around the shapes that can move.
-    pub action: Aabb,
-}
-
-pub struct Mark {
-    pub figure: Figure,
-    /// From the figure's frame to the world.
-    pub place: Transform,
-    /// The key of the body whose shape it is.
-    pub body: Option<u64>,
-}
-
-pub enum Figure {
-    Path(Path, Ink),
-    /// An image that fills the unit square, with its first pixel at the origin.
-    Image {
-        name: String,
-        opacity: f32,
-    },
-}
-
-/// A body's name and values.
-pub struct Reading {
-    pub name: String,
-    pub kind: BodyKind,
-    pub mass: Wide,
-    pub position: Vec2,
-    pub angle: Angle,
-    pub velocity: Vec2,
-    pub spin: Fx,
-    pub is_sleeping: bool,
+    /// The static bodies, at the back.
+    pub set: Arc<Set>,
+    /// All else.
+    pub cast: Layer,
 }
 
 impl Scene {
-    pub fn of(world: &World, contacts: bool) -> Self {
+    /// It shares the set of the scene `before`, if that still suits.
+    pub fn of(world: &World, contacts: bool, before: Option<&Self>) -> Self {
         let space = world.space();
-        let mut sketch = Sketch {
-            world,
-            contacts,
-            marks: Vec::new(),
-            overlay: Vec::new(),
-            bounds: Aabb::default(),
-            action: Aabb::default(),
-        };
+        let mut sketch = Sketch { world, contacts, cast: Layer::default(), overlay: Vec::new() };
         world.leaks().iter().for_each(|leak| sketch.leak(leak));
         for rope in world.ropes().iter() {
             sketch.line(&rope.points(space), Ink::ROPE);
         }
+        for body in space.bodies().filter(|body| body.kind() != BodyKind::Static) {
+            sketch.cast.add_body(world, body);
+        }
         space.debug_draw(&mut sketch);
         world.sprites().iter().for_each(|sprite| sketch.sprite(sprite));
 
-        let Sketch { mut marks, overlay, bounds, action, .. } = sketch;
-        marks.extend(overlay);
-        let bodies = world.bodies().map(|(name, body)| (body.key(), Reading::of(name, body)));
-        Self { tick: space.tick(), marks, bodies: bodies.collect(), bounds, action }
+        let Sketch { mut cast, overlay, .. } = sketch;
+        cast.marks.extend(overlay);
+        let kept = before.map(|before| before.set.clone()).filter(|set| set.suits(world));
+        Self { tick: space.tick(), set: kept.unwrap_or_else(|| Set::of(world).into()), cast }
     }
 
-    /// Roughly the memory that it holds, in bytes.
-    pub fn weight(&self) -> usize {
-        let marks = self.marks.iter().map(|mark| match &mark.figure {
-            Figure::Path(path, _) => size_of::<Mark>() + size_of_val(path.points()) + path.len(),
-            Figure::Image { name, .. } => size_of::<Mark>() + name.len(),
-        });
-        marks.chain(self.bodies.values().map(|body| size_of::<Reading>() + body.name.len())).sum()
+    /// From the back to the front.
+    pub fn layers(&self) -> [&Layer; 2] {
+        [&self.set.layer, &self.cast]
     }
-}
 
-impl Reading {
-    fn of(name: impl ToString, body: Body<'_>) -> Self {
-        Self {
-            name: name.to_string(),
-            kind: body.kind(),
-            mass: body.mass(),
-            position: body.position(),
-            angle: body.angle(),
-            velocity: body.velocity(),
-            spin: body.spin(),
-            is_sleeping: body.is_sleeping(),
-        }
+    pub fn shares_set_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.set, &other.set)
+    }
+
+    /// Roughly the memory that it adds to the scene `before`, in bytes.
+    pub fn weight_after(&self, before: &Self) -> usize {
+        self.cast.weight() + if self.shares_set_with(before) { 0 } else { self.set.layer.weight() }
     }
 }
 
@@ -107,26 +63,24 @@ impl Reading {
 struct Sketch<'a> {
     world: &'a World,
     contacts: bool,
-    marks: Vec<Mark>,
+    cast: Layer,
     /// What goes in front of the sprites.
     overlay: Vec<Mark>,
-    bounds: Aabb,
-    action: Aabb,
 }
 
 impl Sketch<'_> {
     fn line(&mut self, points: &[Vec2], ink: Ink) {
         self.include(points);
         let path = outline::line(points.iter().copied().map(point));
-        self.overlay.extend(inked(path, ink, Transform::identity()));
+        self.overlay.extend(Mark::inked(path, ink, Transform::identity()));
     }
 
     fn dot(&mut self, at: Vec2, ink: Ink) {
-        self.overlay.extend(inked(outline::dot(), ink, pose(at, Angle::default())));
+        self.overlay.extend(Mark::inked(outline::dot(), ink, pose(at, Angle::default())));
     }
 
     fn include(&mut self, points: &[Vec2]) {
-        self.bounds = self.bounds.union(Aabb::from_points(points.iter().copied()));
+        self.cast.bounds = self.cast.bounds.union(Aabb::from_points(points.iter().copied()));
     }
 
     fn leak(&mut self, leak: &Leak) {
@@ -135,11 +89,12 @@ impl Sketch<'_> {
         self.line(&[corners[0], corners[3]], Ink::MOUTH);
         if leak.is_blowing() {
             self.include(&corners);
-            let corners = corners.map(point);
+            let spray = Spray::of(leak, corners, space);
             let seconds = space.tick() as f64 / f64::from(space.settings().tick_rate);
-            let streaks = spray::streaks(corners, seconds.copysign(leak.def().force.to_f64()));
-            self.marks.extend(inked(outline::polygon(corners), Ink::JET, Transform::identity()));
-            self.marks.extend(inked(streaks, Ink::STREAK, Transform::identity()));
+            let streaks = spray.streaks(seconds.copysign(leak.def().force.to_f64()));
+            for (path, ink) in [(spray.outline(), Ink::JET), (streaks, Ink::STREAK)] {
+                self.cast.marks.extend(Mark::inked(path, ink, Transform::identity()));
+            }
         }
     }
 
@@ -150,7 +105,7 @@ impl Sketch<'_> {
             .pre_scale(if sprite.mirrored { -size.x } else { size.x }, -size.y)
             .pre_translate(-0.5, -0.5);
         let (name, opacity) = (sprite.spec.image.clone(), f32::from(sprite.opacity) / 255.0);
-        self.marks.push(Mark { figure: Figure::Image { name, opacity }, place, body: None });
+        self.cast.marks.push(Mark { figure: Figure::Image { name, opacity }, place, body: None });
     }
 
     fn is_rope(&self, joint: Joint<'_>) -> bool {
@@ -159,17 +114,6 @@ impl Sketch<'_> {
 }
 
 impl DebugDraw for Sketch<'_> {
-    fn shape(&mut self, shape: Shape<'_>) {
-        let body = shape.body();
-        self.bounds = self.bounds.union(shape.bounds());
-        if body.kind() != BodyKind::Static {
-            self.action = self.action.union(shape.bounds());
-        }
-        let place = pose(body.position(), body.angle());
-        let mark = inked(outline::of_shape(shape.def()), Ink::of(shape), place);
-        self.marks.extend(mark.map(|mark| Mark { body: Some(body.key()), ..mark }));
-    }
-
     fn joint_line(&mut self, joint: Joint<'_>, points: &[Vec2]) {
         if !self.is_rope(joint) {
             self.line(points, Ink::JOINT);
@@ -187,13 +131,4 @@ impl DebugDraw for Sketch<'_> {
             self.dot(point, Ink::CONTACT);
         }
     }
-}
-
-fn inked(path: Option<Path>, ink: Ink, place: Transform) -> Option<Mark> {
-    Some(Mark { figure: Figure::Path(path?, ink), place, body: None })
-}
-
-fn pose(position: Vec2, angle: Angle) -> Transform {
-    let (at, axis) = (point(position), point(Rot::from_angle(angle).to_vec2()));
-    Transform::from_row(axis.x, axis.y, -axis.y, axis.x, at.x, at.y)
 }

@@ -1,8 +1,15 @@
-//! The streaks that show gas flowing through a leak.
+//! A leak's jet, and the streaks that show gas flowing through it.
 
+use fixmunk_leak::Leak;
+use fixmunk_math::{Fx, Vec2};
+use fixmunk_solver::{BodyKind, Hit, Query, Space};
 use tiny_skia::{Path, PathBuilder, Point};
 
+use crate::outline::{self, point};
+
 const STREAKS: u8 = 14;
+/// The strips in which a jet with shadows is drawn.
+const STRIPS: u8 = 7 * STREAKS;
 /// A streak's length, as a share of the jet's.
 const LENGTH: f32 = 0.07;
 /// How many times a second a streak crosses the jet.
@@ -10,20 +17,71 @@ const PACE: f64 = 1.2;
 /// Its multiples spread evenly between whole numbers, without forming a pattern.
 const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
 
-/// The streaks in a jet with these corners, anticlockwise from the right of its mouth. They
-/// depend on the time alone, and run towards the mouth as it falls.
-pub fn streaks([right, far_right, far_left, left]: [Point; 4], seconds: f64) -> Option<Path> {
-    let mut path = PathBuilder::new();
-    for streak in 0..STREAKS {
-        let lane = (f32::from(streak) + 0.5) / f32::from(STREAKS);
-        let (mouth, end) = (between(right, left, lane), between(far_right, far_left, lane));
-        let depth = (f64::from(streak) * GOLDEN_RATIO + seconds * PACE).rem_euclid(1.0) as f32;
-        let [tail, head] =
-            [depth, depth + LENGTH * (1.0 - depth)].map(|at| between(mouth, end, at));
-        path.move_to(tail.x, tail.y);
-        path.line_to(head.x, head.y);
+/// Where a leak's gas goes. A *lane* is a line of flow, from 0 at the right-hand edge to 1.
+pub struct Spray {
+    /// Anticlockwise from the right of the mouth.
+    corners: [Point; 4],
+    /// For each strip of lanes, the share of the jet's length that the gas crosses.
+    reaches: Vec<f32>,
+}
+
+impl Spray {
+    pub fn of(leak: &Leak, corners: [Vec2; 4], space: &Space) -> Self {
+        let [right, far_right, far_left, left] = corners;
+        let reach_of = |strip: u8| {
+            let lane = Fx::from_ratio(2 * i32::from(strip) + 1, 2 * i32::from(STRIPS));
+            reach(leak, right.lerp(left, lane), far_right.lerp(far_left, lane), space)
+        };
+        let reaches =
+            if leak.def().shadows { (0..STRIPS).map(reach_of).collect() } else { vec![1.0] };
+        Self { corners: corners.map(point), reaches }
     }
-    path.finish()
+
+    /// The edge of the gas.
+    pub fn outline(&self) -> Option<Path> {
+        let (mut edge, mut strips) = (vec![self.at(0.0, 0.0)], 0);
+        let lane = |strips: usize| strips as f32 / self.reaches.len() as f32;
+        for level in self.reaches.chunk_by(|a, b| a == b) {
+            edge.extend([strips, strips + level.len()].map(|side| self.at(lane(side), level[0])));
+            strips += level.len();
+        }
+        outline::polygon(edge.into_iter().chain([self.at(1.0, 0.0)]))
+    }
+
+    /// The streaks depend on the time alone, and run towards the mouth as it falls.
+    pub fn streaks(&self, seconds: f64) -> Option<Path> {
+        let mut path = PathBuilder::new();
+        for streak in 0..STREAKS {
+            let lane = (f32::from(streak) + 0.5) / f32::from(STREAKS);
+            let reach = self.reaches[(lane * self.reaches.len() as f32) as usize];
+            let depth = (f64::from(streak) * GOLDEN_RATIO + seconds * PACE).rem_euclid(1.0) as f32;
+            if depth < reach {
+                let [tail, head] =
+                    [depth, reach.min(depth + LENGTH * (1.0 - depth))].map(|at| self.at(lane, at));
+                path.move_to(tail.x, tail.y);
+                path.line_to(head.x, head.y);
+            }
+        }
+        path.finish()
+    }
+
+    fn at(&self, lane: f32, depth: f32) -> Point {
+        let [right, far_right, far_left, left] = self.corners;
+        between(between(right, left, lane), between(far_right, far_left, lane), depth)
+    }
+}
+
+/// The share of the way from `mouth` to `end` that lies before the first shape to cast a shadow.
+fn reach(leak: &Leak, mouth: Vec2, end: Vec2, space: &Space) -> f32 {
+    let casts_shadow = |hit: &&Hit| {
+        space.shape(hit.shape).map(|shape| shape.body()).is_ok_and(|body| {
+            let is_source = body.kind() != BodyKind::Dynamic && hit.distance.to_f32() < 1e-3;
+            !is_source && Some(body.key()) != leak.def().body
+        })
+    };
+    let hits = space.segment_query(mouth, end, Fx::ZERO, Query::from(leak.def().filter));
+    let length = mouth.distance(end).max(Fx::EPSILON).to_f32();
+    hits.iter().find(casts_shadow).map_or(1.0, |hit| hit.distance.to_f32() / length)
 }
 
 fn between(from: Point, to: Point, share: f32) -> Point {

@@ -9,7 +9,8 @@ use tiny_skia::{Path, PathSegment, Point, Transform};
 use crate::Artwork;
 use crate::camera::Camera;
 use crate::ink::{Colour, Ink};
-use crate::scene::{Figure, Scene};
+use crate::layer::Figure;
+use crate::scene::Scene;
 
 pub fn write(
     scene: &Scene,
@@ -32,12 +33,13 @@ pub fn write(
         )?;
     }
     writeln!(out, r#"</defs><rect width="100%" height="100%" fill="{}"/>"#, Colour::BACKDROP)?;
-    for mark in &scene.marks {
+    let marks =
+        scene.layers().map(|layer| layer.marks.iter().map(|mark| (mark, layer.body_of(mark))));
+    for (mark, body) in marks.into_iter().flatten() {
         let place = to_pixels.pre_concat(mark.place);
         match &mark.figure {
             Figure::Path(path, Ink { fill, line, width }) => {
                 let Some(path) = path.clone().transform(place) else { continue };
-                let body = mark.body.and_then(|key| scene.bodies.get(&key));
                 writeln!(
                     out,
                     r#"<path d="{:.2}" fill="{fill}" fill-opacity="{:.2}" stroke="{line}" stroke-opacity="{:.2}" stroke-width="{width}">{}</path>"#,
@@ -71,7 +73,9 @@ pub struct PathData<'a>(pub &'a Path);
 
 impl Display for PathData<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let digits = f.precision().unwrap_or(4);
+        // The shortest digits of a rounded number are fewer than fixed ones, and quicker to find.
+        let scale = 10f64.powi(f.precision().unwrap_or(4) as i32);
+        let short = |value: f32| (f64::from(value) * scale).round() / scale + 0.0;
         for segment in self.0.segments() {
             let (verb, points): (_, &[Point]) = match segment {
                 PathSegment::MoveTo(to) => ("M", &[to]),
@@ -81,7 +85,9 @@ impl Display for PathData<'_> {
                 PathSegment::Close => ("Z", &[]),
             };
             f.write_str(verb)?;
-            points.iter().try_for_each(|Point { x, y }| write!(f, "{x:.digits$} {y:.digits$} "))?;
+            points
+                .iter()
+                .try_for_each(|&Point { x, y }| write!(f, "{} {} ", short(x), short(y)))?;
         }
         Ok(())
     }

@@ -1,14 +1,14 @@
 //! `fixmunk trace`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use fixmunk::trace::{Options, Scale, trace};
 use fixmunk::{Fx, Wide};
 
 use crate::failure::{Failure, InFile, Status};
 use crate::input::{self, Loader};
-use crate::output::{self, Output, check_distinct};
+use crate::output::{self, Output, check_distinct, real_path};
 
 /// Makes a part from a PNG: convex shapes where it is opaque, and the image as its sprite
 #[derive(clap::Args)]
@@ -43,6 +43,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Status, Failure> {
         check_distinct(&[&self.png], &[&self.output])?;
+        let image = self.image_name()?;
         let scale =
             self.width.map(Scale::Width).or(self.pixels_per_metre.map(Scale::PixelsPerMetre));
         let options = Options {
@@ -52,7 +53,6 @@ impl Args {
             material: self.material,
             mass: self.mass,
         };
-        let image = self.png.file_name().unwrap_or_default().to_string_lossy();
         let traced = trace(&input::read(&self.png)?, &image, &options).in_file(&self.png)?;
         let part = traced.part.resolve(self.loader.catalogue(&self.output)?.tables());
         let shapes: usize =
@@ -65,5 +65,17 @@ impl Args {
         writeln!(out, "wrote     {}", self.output.display())?;
         out.flush()?;
         Ok(Status::Success)
+    }
+
+    /// The name by which `render` will find the artwork: its path from the part's folder, or from
+    /// the folder that holds `parts/`. Artwork elsewhere goes by its file's name.
+    fn image_name(&self) -> Result<String, Failure> {
+        let png = real_path(&self.png).in_file(&self.png)?;
+        let part = real_path(&self.output).in_file(&self.output)?;
+        let folder = part.parent();
+        let home = folder.filter(|folder| folder.ends_with("parts")).and_then(Path::parent);
+        let way = [folder, home].into_iter().flatten().find_map(|from| png.strip_prefix(from).ok());
+        let way = way.or(self.png.file_name().map(Path::new)).unwrap_or(&self.png);
+        Ok(Vec::from_iter(way.iter().map(|step| step.to_string_lossy())).join("/"))
     }
 }

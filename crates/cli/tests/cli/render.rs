@@ -82,3 +82,33 @@ fn a_sprites_image_is_not_written_over_and_a_damaged_one_is_named() {
     desk.refuses("render level.json -o own.png --ticks 0", "choose another name");
     desk.refuses("render level.json -o a.png --ticks 0", "own.png: the image is not a readable");
 }
+
+#[test]
+fn traced_artwork_is_found_wherever_the_game_keeps_it() {
+    for (png, part, name) in [
+        ("art/anvil.png", "parts/anvil.json", "anvil"),
+        ("parts/art/anvil.png", "parts/anvil.json", "anvil"),
+        ("mods/anvil.png", "mods/anvil.json", "mods/anvil.json"),
+    ] {
+        let desk = Desk::new();
+        desk.write(png, Catalogue::artwork("crate").unwrap());
+        desk.write(part, "");
+        desk.ok(&format!("trace {png} -o {part}"));
+        desk.write("level.json", json!({"format": 1, "parts": {"a": {"part": name}}}).to_string());
+        desk.ok("render level.json -o a.svg --ticks 0");
+        assert!(String::from_utf8(desk.read("a.svg")).unwrap().contains("<use"), "{png}");
+    }
+}
+
+#[test]
+fn a_sheet_supplies_its_frames_and_a_bad_one_is_named() {
+    let desk = Desk::new();
+    desk.write("level.json", level_with_image("lid"));
+    desk.write("art/all.png", Catalogue::artwork("crate").unwrap());
+    let frames = json!({"lid": {"frame": {"x": 1, "y": 1, "w": 8, "h": 8}}});
+    desk.write("art/all.json", json!({"frames": frames, "meta": {"image": "all.png"}}).to_string());
+    desk.ok("render level.json -o a.svg --ticks 0 --sheet art/all.json");
+    assert!(String::from_utf8(desk.read("a.svg")).unwrap().contains("<use"));
+    desk.refuses("render level.json -o art/all.png --ticks 0 --sheet art/all.json", "another name");
+    desk.refuses("render level.json -o a.svg --ticks 0 --sheet deck.json", "not a sprite sheet");
+}

@@ -11,7 +11,8 @@ use tiny_skia::Transform;
 use crate::Artwork;
 use crate::camera::Camera;
 use crate::ink::Colour;
-use crate::scene::{Figure, Reading, Scene};
+use crate::layer::{Figure, Layer, Reading};
+use crate::scene::Scene;
 use crate::svg::PathData;
 
 #[derive(Serialize)]
@@ -26,6 +27,7 @@ struct Show<'a> {
     figures: Vec<Drawing>,
     names: Vec<&'a str>,
     values: Vec<String>,
+    sets: Vec<Content>,
     frames: Vec<Frame>,
 }
 
@@ -39,14 +41,22 @@ enum Drawing {
 #[derive(Serialize)]
 struct Frame {
     tick: String,
+    /// The place in `sets` of what lies behind it.
+    set: usize,
+    #[serde(flatten)]
+    cast: Content,
+}
+
+#[derive(Serialize)]
+struct Content {
     /// A figure, its place, and the name of its body.
     marks: Vec<(usize, [f32; 6], Option<usize>)>,
     /// The name and the values of each body.
     bodies: Vec<[usize; 2]>,
 }
 
-pub fn write(
-    scenes: &[Scene],
+pub fn write<'a>(
+    scenes: &'a [Scene],
     frame_time: f64,
     title: &str,
     camera: Camera,
@@ -56,17 +66,27 @@ pub fn write(
     let (image_numbers, images): (BTreeMap<_, _>, _) =
         artwork.urls().enumerate().map(|(number, (name, url))| ((name, number), url)).unzip();
     let (mut figures, mut names, mut values) = (Table::new(), Table::new(), Table::new());
-    let mut frames = Vec::new();
-    for scene in scenes {
-        let bodies = scene.bodies.values();
+    let mut content = |layer: &'a Layer| {
+        let bodies = layer.bodies.values();
         let bodies = bodies.map(|body| [names.number(&*body.name), values.number(lines(body))]);
         let bodies = bodies.collect();
-        let marks = scene.marks.iter().filter_map(|mark| {
+        let marks = layer.marks.iter().filter_map(|mark| {
             let figure = figures.number(Drawing::of(&mark.figure, &image_numbers)?);
-            let body = mark.body.and_then(|key| scene.bodies.get(&key));
-            Some((figure, matrix(mark.place), body.map(|body| names.number(&*body.name))))
+            let name = layer.body_of(mark).map(|body| names.number(&*body.name));
+            Some((figure, matrix(mark.place), name))
         });
-        frames.push(Frame { tick: scene.tick.to_string(), marks: marks.collect(), bodies });
+        Content { marks: marks.collect(), bodies }
+    };
+    let (mut sets, mut frames) = (Vec::new(), Vec::new());
+    for act in scenes.chunk_by(Scene::shares_set_with) {
+        let set = sets.len();
+        sets.push(content(&act[0].set.layer));
+        let frame = |scene: &'a Scene| Frame {
+            tick: scene.tick.to_string(),
+            set,
+            cast: content(&scene.cast),
+        };
+        frames.extend(act.iter().map(frame));
     }
     let show = Show {
         title,
@@ -78,6 +98,7 @@ pub fn write(
         figures: figures.into_list(),
         names: names.into_list(),
         values: values.into_list(),
+        sets,
         frames,
     };
     // Without a `<`, no name can end the element that holds the data.

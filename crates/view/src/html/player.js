@@ -6,7 +6,8 @@
  * @typedef {{path: string, fill: string, line: string, width: string}} Outline
  * @typedef {{image: number, opacity: string}} Sprite
  * @typedef {[figure: number, place: Matrix, name: number | null]} Mark
- * @typedef {{tick: string, marks: Mark[], bodies: [name: number, values: number][]}} Frame
+ * @typedef {{marks: Mark[], bodies: [name: number, values: number][]}} Content
+ * @typedef {Content & {tick: string, set: number}} Frame
  */
 
 /**
@@ -20,6 +21,7 @@
  * @property {(Outline | Sprite)[]} figures
  * @property {string[]} names
  * @property {string[]} values
+ * @property {Content[]} sets The static bodies, which frames share.
  * @property {Frame[]} frames
  */
 
@@ -54,6 +56,13 @@ let view = new DOMMatrix();
 /** How far the pointer has moved since it was pressed. */
 let dragged = 0;
 
+/** @returns {Frame} The frame that is shown, with its set behind it. */
+function shown() {
+  const frame = present(show.frames[index]);
+  const { marks, bodies } = present(show.sets[frame.set]);
+  return { ...frame, marks: marks.concat(frame.marks), bodies: bodies.concat(frame.bodies) };
+}
+
 /** @type {(outline: Outline, place: Matrix) => Path2D} */
 function onCanvas(outline, place) {
   const path = new Path2D();
@@ -84,7 +93,7 @@ function drawMark([number, place, name]) {
 
 /** @returns {void} */
 function draw() {
-  const frame = present(show.frames[index]);
+  const frame = shown();
   canvas.width = canvas.clientWidth * devicePixelRatio;
   canvas.height = canvas.clientHeight * devicePixelRatio;
   pen.scale(devicePixelRatio, devicePixelRatio);
@@ -144,7 +153,7 @@ function fit() {
 function choose(x, y) {
   pen.resetTransform();
   pen.lineWidth = 6;
-  const hits = present(show.frames[index]).marks.filter(([number, place, name]) => {
+  const hits = shown().marks.filter(([number, place, name]) => {
     const figure = present(show.figures[number]);
     if (name === null || !("path" in figure)) return false;
     const path = onCanvas(figure, place);

@@ -42,7 +42,7 @@ fn a_long_run_becomes_an_even_time_lapse_that_keeps_both_ends() {
 
 #[test]
 fn a_heavy_world_keeps_fewer_frames() {
-    let level = json!({"bodies": {"n".repeat(1 << 20): {"kind": "static"}}});
+    let level = json!({"bodies": {"n".repeat(1 << 20): {"kind": "kinematic"}}});
     assert!((32..=65).contains(&film(Format::Html, square(), level, 300).ticks().len()));
 }
 
@@ -60,4 +60,28 @@ fn empty_tiny_and_vast_worlds_draw_in_every_format() {
             assert!(!String::from_utf8_lossy(&picture).contains("NaN") && !picture.is_empty());
         }
     }
+}
+
+#[test]
+fn static_bodies_are_held_once_until_one_changes() {
+    let name = "n".repeat(1 << 20);
+    let mut world =
+        world(json!({"bodies": {&name: {"kind": "static", "shapes": [{"circle": 1}]}}}));
+    let mut film = Film::new(Format::Html, square(), &world).unwrap();
+    for tick in 1..=300 {
+        let shape = world.space().shapes().next().unwrap();
+        let (shape, body, space) = (shape.id(), shape.body().id(), world.space_mut());
+        match tick {
+            100 => space.body_mut(body).unwrap().set_position(vec2(1, 0)).unwrap(),
+            200 => space.update_shape(shape, |shape| shape.radius *= 2).unwrap(),
+            _ => {}
+        }
+        world.step();
+        film.observe(&world);
+    }
+    let data = data_in(&text(&film));
+    let sets =
+        data["frames"].as_array().unwrap().iter().map(|frame| frame["set"].as_u64().unwrap());
+    assert!(sets.eq((0..=300).map(|tick| (tick / 100).min(2))));
+    assert_eq!(data["sets"][1]["marks"][0][1][4], 1.0);
 }

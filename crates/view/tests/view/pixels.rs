@@ -1,7 +1,7 @@
 //! Things are drawn where they are.
 
 use super::*;
-use fixmunk_view::Error;
+use fixmunk_view::{Error, Sheet};
 use serde_json::json;
 use tiny_skia::{Color, Pixmap};
 
@@ -133,4 +133,46 @@ fn an_image_is_refused_by_its_header_if_it_is_vast() {
     let mut header = Vec::new();
     drop(png::Encoder::new(&mut header, 60_000, 60_000).write_header().unwrap());
     assert!(matches!(Artwork::default().add("vast", header), Err(Error::TooManyPixels)));
+}
+
+#[test]
+fn gas_stops_at_what_shields_it_only_if_the_leak_has_shadows() {
+    let wall = |x: i32, y: i32, height: i32| json!({"kind": "static", "position": [x, y], "shapes": [{"box": [1, height]}]});
+    let bodies = json!({"source": wall(-4, 0, 6), "shield": wall(0, 1, 2)});
+    for shadows in [false, true] {
+        let leak =
+            json!({"origin": [-4, 0], "length": 8, "width": 4, "force": 1, "shadows": shadows});
+        let picture = Picture::of(json!({"bodies": bodies, "leaks": {"pipe": leak}}));
+        assert!(picture.is_marked(-2.0, 1.0) && picture.is_marked(2.0, -1.0));
+        assert_eq!((10..39).any(|x| picture.is_marked(x as f32 / 10.0, 1.0)), !shadows);
+    }
+}
+
+#[test]
+fn a_frame_of_a_sheet_is_turned_upright_and_gets_its_margins_back() {
+    // Upright, the frame is 20 by 10 with a white left half, and is the top of an image of 20 by 20.
+    // Turned clockwise, its left half is at the top.
+    let mut image = Pixmap::new(15, 20).unwrap();
+    image.fill(Color::BLACK);
+    image.data_mut().chunks_mut(60).take(10).for_each(|row| row[20..].fill(255));
+    let frame = json!({
+        "filename": "flag.png", "rotated": true, "frame": {"x": 5, "y": 0, "w": 20, "h": 10},
+        "spriteSourceSize": {"x": 0, "y": 0, "w": 20, "h": 10}, "sourceSize": {"w": 20, "h": 20},
+    });
+    let part = json!({"format": 1, "sprites": {"it": {"image": "flag", "in_sheet": true, "size": [4, 4]}}});
+    let level = json!({"definitions": {"flag": part}, "parts": {"it": {"part": "flag"}}});
+    let (film, png) = (film(Format::Png, square(), level, 0), image.encode_png().unwrap());
+    for frames in [json!([frame]), json!({"flag.png": frame})] {
+        let sheet = json!({"frames": frames, "meta": {"image": "sheet.png"}}).to_string();
+        let (sheet, mut artwork) = (Sheet::from_json(&sheet).unwrap(), Artwork::default());
+        assert_eq!(artwork.add_frames(&sheet, &png, ["flag", "other"]).unwrap(), ["flag"]);
+        let mut drawn = Vec::new();
+        film.write(&artwork, &mut drawn).unwrap();
+        let picture = Picture(Pixmap::decode_png(&drawn).unwrap());
+        assert_eq!([picture.at(-1.0, 1.0), picture.at(1.0, 1.0)], [[255; 3], [0; 3]]);
+        assert!(!picture.is_marked(-1.0, -1.0));
+
+        let narrow = Pixmap::new(14, 20).unwrap().encode_png().unwrap();
+        assert!(matches!(artwork.add_frames(&sheet, &narrow, ["flag"]), Err(Error::Frame(_))));
+    }
 }

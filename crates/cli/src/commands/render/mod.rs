@@ -1,11 +1,13 @@
 //! `fixmunk render`.
 
-use std::io::{self, BufWriter, Write};
-use std::path::{Component, Path, PathBuf};
+mod images;
+
+use std::io::{BufWriter, Write};
+use std::path::PathBuf;
 
 use fixmunk::level::Pilot;
 use fixmunk::replay::{FileKind, Playback, Rejection, Replay};
-use fixmunk::view::{Artwork, Film, Format, Options};
+use fixmunk::view::{Film, Format, Options};
 use fixmunk::{Aabb, Fx, Simulation, World, vec2};
 
 use crate::budget::BudgetArgs;
@@ -39,6 +41,9 @@ pub struct Args {
     /// Marks contact points
     #[arg(long)]
     contacts: bool,
+    /// A sprite sheet, as the JSON of TexturePacker or Aseprite
+    #[arg(long = "sheet", value_name = "FILE")]
+    sheets: Vec<PathBuf>,
     #[command(flatten)]
     loader: Loader,
     #[command(flatten)]
@@ -55,12 +60,13 @@ impl Args {
         let bytes = input::read(&self.file)?;
         let is_replay = FileKind::of(&bytes) == Some(FileKind::Replay)
             || self.file.extension().is_some_and(|extension| extension == "replay");
-        let film = match is_replay {
+        let (film, world) = match is_replay {
             true => self.film_replay(format, &Replay::open(&bytes).in_file(&self.file)?)?,
             false => self.film_run(format, &bytes)?,
         };
+        let artwork = images::gather(&self, world.level(), film.images())?;
         let mut buffered = BufWriter::new(&mut picture);
-        film.write(&self.artwork(&film)?, &mut buffered).in_file(&self.output)?;
+        film.write(&artwork, &mut buffered).in_file(&self.output)?;
         buffered.flush().in_file(&self.output)?;
         drop(buffered);
         picture.commit()?;
@@ -83,7 +89,7 @@ impl Args {
         Ok(Film::new(format, options, world)?)
     }
 
-    fn film_run(&self, format: Format, bytes: &[u8]) -> Result<Film, Failure> {
+    fn film_run(&self, format: Format, bytes: &[u8]) -> Result<(Film, World), Failure> {
         let (mut world, _) = self.loader.world_in(&self.file, bytes, self.seed.unwrap_or(0))?;
         let mut pilot = Pilot::bot(self.seed.unwrap_or(world.seed()));
         let mut film = self.start_film(format, &world)?;
@@ -92,10 +98,10 @@ impl Args {
             film.observe(&world);
         }
         film.end(&world);
-        Ok(film)
+        Ok((film, world))
     }
 
-    fn film_replay(&self, format: Format, replay: &Replay<'_>) -> Result<Film, Failure> {
+    fn film_replay(&self, format: Format, replay: &Replay<'_>) -> Result<(Film, World), Failure> {
         if self.seed.is_some() {
             return Err("a replay has its own seed: leave out `--seed`").in_file(&self.file);
         }
@@ -112,34 +118,7 @@ impl Args {
             film.observe(playback.state());
         }
         film.end(playback.state());
-        Ok(film)
-    }
-
-    /// The film's images. A file comes before a built-in image of the same name.
-    fn artwork(&self, film: &Film) -> Result<Artwork, Failure> {
-        let names = film.images();
-        let mut artwork = Artwork::built_in(names.iter().copied())?;
-        for name in names {
-            if let Some(file) = self.image_file(name) {
-                check_distinct(&[&file], &[&self.output])?;
-                artwork.add(name, input::read(&file)?).in_file(&file)?;
-            } else if !artwork.contains(name) {
-                _ = writeln!(io::stderr(), "warning: no image {name:?}: its sprites are left out");
-            }
-        }
-        Ok(artwork)
-    }
-
-    /// Looks where parts are looked for. A name cannot lead out of those folders.
-    fn image_file(&self, name: &str) -> Option<PathBuf> {
-        let is_inside =
-            Path::new(name).components().all(|step| matches!(step, Component::Normal(_)));
-        let beside = self.file.parent().filter(|_| is_inside)?;
-        let folders =
-            self.loader.folders.iter().cloned().chain([beside.join("parts"), beside.into()]);
-        let is_png = Format::of(Path::new(name)) == Some(Format::Png);
-        let file_name = if is_png { name.into() } else { format!("{name}.png") };
-        folders.map(|folder| folder.join(&file_name)).find(|file| file.is_file())
+        Ok((film, playback.into_state()))
     }
 }
 
