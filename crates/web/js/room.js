@@ -10,6 +10,8 @@ const PATIENCE = 5000;
 const RETRIES = [0, 250, 500, 1000, 2000];
 /** A hidden tab gets no frames, so after this long the server's messages update the client. */
 const IDLE = 200;
+/** When more notices than this wait for an `update()`, the older half of the events is dropped. */
+const MOST_NOTICES = 100_000;
 
 /**
  * @typedef {object} RoomOptions
@@ -104,7 +106,7 @@ export class Room {
     return this.#notices.splice(0);
   }
 
-  /** The bytes of a replay file of the match since it last connected, even after the end. */
+  /** The bytes of a replay file of the match since it came in, even after the end. */
   replay() {
     return this.#client.replay();
   }
@@ -147,8 +149,14 @@ export class Room {
 
   #exchange() {
     this.#updatedAt = performance.now();
-    this.#notices.push(...this.#client.update(this.#updatedAt));
+    for (const notice of this.#client.update(this.#updatedAt)) this.#notices.push(notice);
+    if (this.#notices.length > MOST_NOTICES) this.#forgetEvents();
     this.#flush();
+  }
+
+  #forgetEvents() {
+    const firstKept = this.#notices.length - MOST_NOTICES / 2;
+    this.#notices = this.#notices.filter(({ kind }, at) => kind !== "event" || at >= firstKept);
   }
 
   #flush() {

@@ -3,26 +3,30 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use fixmunk_level::Input;
+use fixmunk_level::{Event, Input, NamedEvent, World as State};
 use fixmunk_lockstep::protocol::ToClient;
-use fixmunk_lockstep::{ClientError, ClientSettings, Dismissal, Mode, Notice, Role};
-use fixmunk_replay::{Simulation, codec};
-use serde_json::json;
+use fixmunk_lockstep::{Certainty, ClientError, ClientSettings, Dismissal, Mode, Notice, Role};
+use fixmunk_replay::{Simulation, Tape, codec};
+use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
 use crate::World;
 use crate::convert::{Result, input, to_js};
-use crate::tape::Tape;
+use crate::world::replay_of;
 
 /// Follows a room, over any reliable and ordered transport. `Room` does so over a WebSocket.
 ///
 /// Each `now` is in milliseconds, from one monotonic clock.
 #[wasm_bindgen]
 pub struct Client {
-    client: fixmunk_lockstep::Client<fixmunk_level::World>,
+    client: fixmunk_lockstep::Client<State>,
     outgoing: VecDeque<Vec<u8>>,
-    /// The room's ticks since the last welcome.
-    tape: Option<Tape>,
+    /// The room's ticks since it came in.
+    tape: Option<Tape<State>>,
+    /// Whether the tape leads up to the welcome that is about to come.
+    is_mended: bool,
+    /// The state of the latest join, which can still name a guest who has left since.
+    census: Option<State>,
 }
 
 fn time(milliseconds: f64) -> Result<Duration> {
@@ -31,6 +35,29 @@ fn time(milliseconds: f64) -> Result<Duration> {
 
 fn not_joined() -> JsError {
     JsError::new("the room has not answered yet")
+}
+
+impl Client {
+    fn describe(&mut self, notice: Notice<State>) -> Value {
+        if let Notice::Joined { .. } | Notice::Event { event: Event::Join(_), .. } = notice {
+            self.census = self.client.confirmed().cloned();
+        }
+        match notice {
+            Notice::Joined { seat, tick } => json!({"kind": "joined", "seat": seat, "tick": tick}),
+            Notice::InputRefused(why) => json!({"kind": "input_refused", "message": why}),
+            Notice::Desync(desync) => json!({"kind": "desync", "message": desync.to_string()}),
+            Notice::Event { tick, ref event, certainty } => json!({
+                "kind": "event",
+                "event": self.census.as_ref().map(|world| NamedEvent { world, tick, event }),
+                "certainty": match certainty {
+                    Certainty::Predicted => "predicted",
+                    Certainty::Confirmed { .. } => "confirmed",
+                    Certainty::Retracted => "retracted",
+                },
+                "first": certainty.is_first(),
+            }),
+        }
+    }
 }
 
 #[wasm_bindgen]
@@ -42,12 +69,13 @@ impl Client {
         let mode = if predict { Mode::default() } else { Mode::Delay };
         let settings = ClientSettings { role, mode, token, level: None };
         let client = fixmunk_lockstep::Client::new(settings);
-        Self { client, outgoing: VecDeque::new(), tape: None }
+        Self { client, outgoing: VecDeque::new(), tape: None, is_mended: false, census: None }
     }
 
     /// Greets the server on a new connection. After a lost one, this asks for the old seat.
     pub fn connect(&mut self, now: f64) -> Result<()> {
         self.outgoing.clear();
+        self.is_mended = false;
         Ok(self.client.connect(time(now)?)?)
     }
 
@@ -59,7 +87,8 @@ impl Client {
             other => other?,
         }
         match (codec::decode::<ToClient<'_, Input>>(message)?, &mut self.tape) {
-            (ToClient::Welcome { .. }, tape) => {
+            (ToClient::Missed(missed), Some(tape)) => self.is_mended = missed.mend(tape),
+            (ToClient::Welcome { .. }, tape) if !self.is_mended => {
                 *tape = self.client.confirmed().cloned().map(Tape::new);
             }
             (ToClient::Tick(tick), Some(tape)) => tape.push(tick.commands),
@@ -79,16 +108,7 @@ impl Client {
     #[wasm_bindgen(unchecked_return_type = "Notice[]")]
     pub fn update(&mut self, now: f64) -> Result<JsValue> {
         self.client.update(time(now)?)?;
-        let notices = self.client.notices().into_iter().filter_map(|notice| match notice {
-            Notice::Joined { seat, tick } => {
-                Some(json!({"kind": "joined", "seat": seat, "tick": tick}))
-            }
-            Notice::InputRefused(why) => Some(json!({"kind": "input_refused", "message": why})),
-            Notice::Desync(desync) => {
-                Some(json!({"kind": "desync", "message": desync.to_string()}))
-            }
-            Notice::Event { .. } => None,
-        });
+        let notices = self.client.notices().into_iter().map(|notice| self.describe(notice));
         to_js(&Vec::from_iter(notices))
     }
 
@@ -114,9 +134,9 @@ impl Client {
         world.become_like(self.client.state().ok_or_else(not_joined)?)
     }
 
-    /// The bytes of a replay file of the match since it last connected.
+    /// The bytes of a replay file of the match since it came in.
     pub fn replay(&self) -> Result<Vec<u8>> {
-        self.tape.as_ref().ok_or_else(not_joined)?.replay()
+        replay_of(self.tape.as_ref().ok_or_else(not_joined)?)
     }
 
     /// Its seat, for a player.

@@ -9,7 +9,6 @@ mod edit;
 mod level;
 mod query;
 mod scenery;
-mod tape;
 mod world;
 
 use fixmunk_replay::Verifier;

@@ -64,4 +64,12 @@ export type Verdict =
 
 export type Notice =
   | { kind: "joined"; seat: number | null; tick: number }
+  | {
+      kind: "event";
+      event: WorldEvent;
+      /** Each prediction is followed by its confirmation or its retraction. */
+      certainty: "predicted" | "confirmed" | "retracted";
+      /** Whether it is announced for the first time: the moment to play its sound. */
+      first: boolean;
+    }
   | { kind: "input_refused" | "desync"; message: string };

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use fixmunk_level::{Input, Report};
-use fixmunk_replay::{Checksum, Command, Player, Simulation, Snapshot};
+use fixmunk_level::{Input, NamedEvent};
+use fixmunk_replay::{Checksum, Command, Player, Simulation, Snapshot, Tape};
 use wasm_bindgen::prelude::*;
 
 use crate::Level;
 use crate::convert::{Result, input, seed_from, to_js, whole};
-use crate::tape::Tape;
 
 /// A running level.
 #[wasm_bindgen]
@@ -16,7 +15,7 @@ pub struct World {
     pub(crate) state: fixmunk_level::World,
     /// The controls that change in the coming tick.
     changes: BTreeMap<Player, Input>,
-    tape: Option<Tape>,
+    tape: Option<Tape<fixmunk_level::World>>,
 }
 
 impl World {
@@ -102,13 +101,8 @@ impl World {
     /// What happened in the last tick.
     #[wasm_bindgen(unchecked_return_type = "WorldEvent[]")]
     pub fn events(&self) -> Result<JsValue> {
-        if self.state.events().is_empty() {
-            return to_js(&[(); 0]);
-        }
-        let (mut report, mut line) = (Report::new(true), Vec::new());
-        report.note(&self.state)?;
-        report.write_line(&self.state, &mut line)?;
-        to_js(&serde_json::from_slice::<Reported>(&line)?.events)
+        let (world, tick) = (&self.state, self.state.tick());
+        to_js(&Vec::from_iter(world.events().iter().map(|event| NamedEvent { world, tick, event })))
     }
 
     /// The bytes of a snapshot file, which any machine can go on from.
@@ -139,7 +133,7 @@ impl World {
 
     /// The bytes of a replay file of the recording so far, which goes on.
     pub fn replay(&self) -> Result<Vec<u8>> {
-        self.tape.as_ref().ok_or_else(|| JsError::new("call record() first"))?.replay()
+        replay_of(self.tape.as_ref().ok_or_else(|| JsError::new("call record() first"))?)
     }
 
     /// Ends the recording, and returns its replay.
@@ -149,8 +143,6 @@ impl World {
     }
 }
 
-/// The part of a [`Report`]'s line that is wanted.
-#[derive(serde::Deserialize)]
-struct Reported {
-    events: serde_json::Value,
+pub fn replay_of(tape: &Tape<fixmunk_level::World>) -> Result<Vec<u8>> {
+    Ok(tape.replay(tape.start().level(), tape.start().seed())?)
 }

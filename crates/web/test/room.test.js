@@ -1,17 +1,19 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Room, verify } from "../js/node.js";
-import { serve } from "./support.js";
+import { Level, Room } from "../js/node.js";
+import { MAJOR_TOM, serve } from "./support.js";
 
 /** @import { AddressInfo, Socket } from "node:net" */
+/** @import { Notice } from "../js/index.js" */
 
 const LIMIT = { timeout: 60_000 };
 
 /**
- * Updates a room until it has confirmed some more ticks, and returns the kinds of its notices.
+ * Updates a room until it has confirmed some more ticks, and returns its notices.
  * @param {Room} room
  * @param {number} ticks
  */
@@ -21,8 +23,11 @@ async function play(room, ticks) {
     notices.push(...room.update());
   }
   // A welcome moves the tick on between updates, and its notice is then still waiting.
-  return [...notices, ...room.update()].map(({ kind }) => kind);
+  return [...notices, ...room.update()];
 }
+
+/** @param {Notice[]} notices */
+const besidesEvents = (notices) => notices.map(({ kind }) => kind).filter((it) => it !== "event");
 
 test("joining says why it is refused", LIMIT, async (t) => {
   const { url } = await serve(t, "--token", "open-sesame");
@@ -32,7 +37,7 @@ test("joining says why it is refused", LIMIT, async (t) => {
 });
 
 test(
-  "a lost connection gets its seat back, and the replay outlives the server",
+  "a lost connection gets its seat back, and the whole replay outlives the server",
   LIMIT,
   async (t) => {
     const { url, stop } = await serve(t);
@@ -49,13 +54,35 @@ test(
     const { port } = /** @type {AddressInfo} */ (proxy.address());
     const room = await Room.join(`ws://127.0.0.1:${port}/deck`);
     room.setInput(1, 0.5);
-    assert.deepEqual(await play(room, 20), ["joined"]);
+    assert.deepEqual(besidesEvents(await play(room, 20)), ["joined"]);
     for (const socket of sockets) socket.destroy();
-    assert.deepEqual(await play(room, 60), ["joined"]);
+    // These commands come while it is away.
+    (await Room.join(`${url}/deck`)).leave();
+    assert.deepEqual(besidesEvents(await play(room, 60)), ["joined"]);
     assert.deepEqual([room.seat, room.inSync], [0, true]);
 
     await stop();
     await assert.rejects(play(room, Number.POSITIVE_INFINITY), /shutting down/);
-    assert.ok(verify(room.replay()).ok);
+    const verdict = new Level(readFileSync(MAJOR_TOM, "utf8")).verify(room.replay());
+    assert.ok(verdict.ok && verdict.accepted.ticks >= 80, JSON.stringify(verdict));
   },
 );
+
+test("events are predicted, confirmed once, and name a guest who has left", LIMIT, async (t) => {
+  const { url } = await serve(t);
+  const room = await Room.join(`${url}/deck`);
+  const notices = await play(room, 5);
+  const guest = await Room.join(`${url}/deck`);
+  notices.push(...(await play(room, 20)));
+  guest.leave();
+  notices.push(...(await play(room, 120)));
+  room.leave();
+  const events = notices.filter((notice) => notice.kind === "event");
+  const confirmed = events.filter(({ certainty }) => certainty === "confirmed");
+
+  assert.equal(confirmed.filter(({ event }) => event.kind === "leave").length, 1);
+  assert.ok(events.some(({ certainty, first }) => certainty === "predicted" && first));
+  assert.ok(confirmed.some(({ first }) => !first));
+  assert.match(JSON.stringify(events), /guest-1\/suit/);
+  assert.doesNotMatch(JSON.stringify(events), /"#/);
+});

@@ -56,6 +56,26 @@ test("a running world can be built on, and rolled back", () => {
   assert.equal(stepped(world, 90).checksum, stepped(before, 90).checksum);
 });
 
+test("a running world gains and loses bodies, joints and ropes", () => {
+  const world = new World(level, 0);
+  const hook = world.addBody({ kind: "static", position: [-5, 6] });
+  const bob = world.addBody({ position: [-5, 4], shapes: [{ circle: 0.5, material: "wood" }] });
+  const rod = world.addJoint({ kind: "pin", a: hook, b: bob });
+  world.tieRope("leash", { from: hook, to: bob, slack: 1 });
+  const height = () => stepped(world, 90).body(bob).position[1];
+  assert.ok(Math.abs(height() - 4) < 0.01);
+  world.removeJoint(rod);
+  assert.ok(Math.abs(height() - 3) < 0.01);
+  assert.equal(World.restore(world.snapshot()).pointQuery(-5, 3)[0].body, bob);
+  world.setAngle(bob, 1);
+  world.setSpin(bob, 2);
+  assert.deepEqual([world.body(bob).angle, world.body(bob).spin], [1, 2]);
+  world.removeBody(bob);
+  assert.throws(() => world.body(bob), /removed/);
+  assert.throws(() => world.addBody({ shapes: [{ circel: 1 }] }), /shapes\[0\].*circel/);
+  assert.throws(() => world.addJoint({ kind: "pin", a: hook, b: "bal" }), /b: .*"bal"/);
+});
+
 test("a recording verifies, with its whole seed, unless it is damaged or of another level", () => {
   const world = new World(level, 2n ** 64n - 1n);
   world.record();
