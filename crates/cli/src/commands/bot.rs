@@ -49,6 +49,10 @@ pub struct Args {
 impl Args {
     #[tokio::main(flavor = "current_thread")]
     pub async fn run(mut self) -> Result<Status, Failure> {
+        if self.url.starts_with("wss:") && !cfg!(feature = "tls") {
+            let remedy = "install it again with `--features tls`, which needs a C compiler";
+            return Err(Failure::new(format!("this build cannot open wss://: {remedy}")));
+        }
         let mut link = Link::connect(&self.url, self.settings()?)
             .await
             .map_err(|error| failure(&self.url, error))?;
