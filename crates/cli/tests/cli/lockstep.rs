@@ -159,3 +159,13 @@ fn a_bot_is_told_why_it_is_refused() {
         0
     );
 }
+
+#[test]
+fn the_replay_is_whole_as_soon_as_the_last_bot_has_left() {
+    let desk = Desk::new();
+    // The leave is played a long half second after it is asked for.
+    desk.write("deck.json", r#"{"format": 1, "tick_rate": 2}"#);
+    let server = Server::start(&desk, "");
+    assert_eq!(server.bot(&desk, "--ticks 1").status, 0);
+    desk.ok("verify matches --level deck.json");
+}

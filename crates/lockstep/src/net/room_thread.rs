@@ -67,6 +67,9 @@ struct Host<'a, S: Simulation> {
     name: &'a RoomName,
     room: Room<S, Box<dyn Write>>,
     queues: BTreeMap<PeerId, SendQueue>,
+    /// Connections that close after the next tick or, if that leaves the room deserted, once its
+    /// replay is finished. So whoever leaves last can verify the replay at once.
+    closing: Vec<SendQueue>,
     started: Instant,
 }
 
@@ -91,7 +94,8 @@ impl<'a, S: Simulation> Host<'a, S> {
             Default::default(),
         )?;
         info!(seed, "started");
-        Ok(Self { lobby, name, room, queues: BTreeMap::new(), started: Instant::now() })
+        let (queues, closing) = Default::default();
+        Ok(Self { lobby, name, room, queues, closing, started: Instant::now() })
     }
 
     /// Serves until the room is deserted, or until those in it must be dismissed.
@@ -128,8 +132,11 @@ impl<'a, S: Simulation> Host<'a, S> {
 
     fn tick(&mut self) -> Result<(), RoomError> {
         let has_ticked = self.room.update(self.started.elapsed())?;
-        for slow in deliver(&mut self.queues, self.room.outgoing()) {
+        for slow in deliver(&mut self.queues, &mut self.closing, self.room.outgoing()) {
             self.room.disconnect(slow, self.started.elapsed());
+        }
+        if has_ticked && !self.room.is_deserted() {
+            self.closing.clear();
         }
         if has_ticked {
             self.lobby.count_tick(self.started.elapsed() >= self.room.next_tick_at());
@@ -140,7 +147,7 @@ impl<'a, S: Simulation> Host<'a, S> {
     fn finish(mut self, why: Option<&Dismissal>) {
         let (last_words, replay) =
             self.room.finish(why.unwrap_or(&Dismissal::ShuttingDown), self.started.elapsed());
-        deliver(&mut self.queues, last_words);
+        deliver(&mut self.queues, &mut self.closing, last_words);
         match replay {
             Ok(_) => info!("ended"),
             Err(error) => error!(%error, "the replay cannot be finished"),
@@ -151,6 +158,7 @@ impl<'a, S: Simulation> Host<'a, S> {
 /// Queues messages without ever waiting, and returns the peers whose queue was full or gone.
 fn deliver(
     queues: &mut BTreeMap<PeerId, SendQueue>,
+    closing: &mut Vec<SendQueue>,
     outgoing: Vec<(PeerId, Outgoing)>,
 ) -> Vec<PeerId> {
     let mut slow = Vec::new();
@@ -163,7 +171,7 @@ fn deliver(
                 }
                 slow.push(peer);
             }
-            Outgoing::Close => {}
+            Outgoing::Close => closing.push(queue.clone()),
         }
         queues.remove(&peer);
     }
@@ -181,7 +189,7 @@ mod tests {
         let ((slow, _unread), (quick, received)) = (channel(2), channel(8));
         let mut queues = BTreeMap::from([(PeerId(0), slow), (PeerId(1), quick)]);
         let outgoing = (0..10).map(|index| (PeerId(index % 2), Outgoing::Message(Vec::new())));
-        assert_eq!(deliver(&mut queues, outgoing.collect()), [PeerId(0)]);
+        assert_eq!(deliver(&mut queues, &mut Vec::new(), outgoing.collect()), [PeerId(0)]);
         assert_eq!((queues.len(), received.len()), (1, 5));
     }
 }
