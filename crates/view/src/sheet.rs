@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 use tiny_skia::{IntRect, Pixmap, PixmapPaint, Transform};
 
 use crate::Error;
@@ -15,7 +17,7 @@ pub struct Sheet {
 }
 
 #[derive(Deserialize)]
-struct File {
+struct File<Frames> {
     frames: Frames,
     meta: Meta,
 }
@@ -25,23 +27,12 @@ struct Meta {
     image: String,
 }
 
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected frames, each with the x, y, w and h of its `frame`")]
-enum Frames {
-    Hash(BTreeMap<String, Frame>),
-    Array(Vec<NamedFrame>),
-}
-
-#[derive(Deserialize)]
-struct NamedFrame {
-    filename: String,
-    #[serde(flatten)]
-    frame: Frame,
-}
-
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Frame {
+    /// Its name, in the "array" form.
+    #[serde(default)]
+    filename: String,
     /// Its corner in the sheet, and its size when it is upright.
     frame: Area,
     /// Whether it lies turned by a quarter, clockwise.
@@ -65,10 +56,15 @@ struct Area {
 impl Sheet {
     /// Reads the "hash" form or the "array" form.
     pub fn from_json(text: &str) -> Result<Self, Error> {
-        let File { frames, meta } = serde_json::from_str(text).map_err(Error::Sheet)?;
-        let frames = match frames {
-            Frames::Hash(frames) => frames,
-            Frames::Array(list) => list.into_iter().map(|one| (one.filename, one.frame)).collect(),
+        fn parse<Frames: DeserializeOwned>(text: &str) -> Result<File<Frames>, Error> {
+            serde_json::from_str(text).map_err(Error::Sheet)
+        }
+        // The form is settled first, so that an error can give its line.
+        let File { frames, meta } = parse::<Value>(text)?;
+        let named = |frame: Frame| (frame.filename.clone(), frame);
+        let frames = match frames.is_array() {
+            true => parse::<Vec<_>>(text)?.frames.into_iter().map(named).collect(),
+            false => parse(text)?.frames,
         };
         Ok(Self { image: meta.image, frames })
     }

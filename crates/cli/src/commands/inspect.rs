@@ -111,7 +111,7 @@ fn play(replay: &Replay<'_>) -> Result<Facts, fixmunk::replay::FileError> {
         commands += tick.commands.len();
         players.extend(tick.commands.iter().map(|command| command.player));
     }
-    Ok(facts![commands: commands, players: players])
+    Ok(facts![commands: commands, from_seats: players])
 }
 
 fn world(world: &World) -> Result<Facts, fixmunk::replay::codec::CodecError> {

@@ -42,6 +42,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status, Failure> {
+        self.output.parent().map_or(Ok(()), std::fs::create_dir_all).in_file(&self.output)?;
         check_distinct(&[&self.png], &[&self.output])?;
         let image = self.image_name()?;
         let scale =

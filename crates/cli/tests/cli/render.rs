@@ -92,7 +92,6 @@ fn traced_artwork_is_found_wherever_the_game_keeps_it() {
     ] {
         let desk = Desk::new();
         desk.write(png, Catalogue::artwork("crate").unwrap());
-        desk.write(part, "");
         desk.ok(&format!("trace {png} -o {part}"));
         desk.write("level.json", json!({"format": 1, "parts": {"a": {"part": name}}}).to_string());
         desk.ok("render level.json -o a.svg --ticks 0");
