@@ -33,8 +33,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The solver and the common number types are at the root. The other crates are modules, and the
-//! heavy ones are behind features of the same names.
+//! The solver and the common number types are at the root. The other crates are modules. No
+//! feature is on by default:
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `lockstep` | Rooms and predicting clients, free of I/O |
+//! | `net`, `ggrs` | Those, with WebSockets on `tokio`, or peer to peer |
+//! | `tiled`, `trace` | Levels from Tiled maps, and parts from artwork |
+//! | `view` | GIF, PNG, SVG and an offline player |
+//! | `proptest` | Strategies, shrinking and checks for property tests |
+//! | `rayon` | Verifying batches on all cores |
+//! | `schema` | JSON Schemas of level and part files |
+//! | `glam` | Conversions of vectors, for renderers |
+//!
+//! The manual is the `docs/` folder of the repository.
 
 pub use fixmunk_leak as leak;
 pub use fixmunk_level as level;
@@ -56,10 +69,20 @@ pub use fixmunk_trace as trace;
 #[cfg(feature = "view")]
 pub use fixmunk_view as view;
 
+/// The manual's examples are tests.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/solver.md")]
-struct SolverGuide;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/replays.md")]
-struct ReplaysGuide;
+mod manual {
+    #[doc = include_str!("../../../docs/leaks.md")]
+    struct Leaks;
+    #[doc = include_str!("../../../docs/levels.md")]
+    struct Levels;
+    #[cfg(all(feature = "net", feature = "ggrs"))]
+    #[doc = include_str!("../../../docs/lockstep.md")]
+    struct Lockstep;
+    #[doc = include_str!("../../../docs/numbers.md")]
+    struct Numbers;
+    #[doc = include_str!("../../../docs/replays.md")]
+    struct Replays;
+    #[doc = include_str!("../../../docs/solver.md")]
+    struct Solver;
+}

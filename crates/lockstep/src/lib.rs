@@ -22,7 +22,3 @@ pub use client::{Certainty, Client, ClientError, ClientSettings, Desync, Mode, N
 pub use protocol::{Dismissal, Role};
 pub use room::{Gate, MAX_PLAYERS, Outgoing, PeerId, Room, RoomError, RoomSettings, Setup};
 pub use tick_rate::TickRate;
-
-#[cfg(all(doctest, feature = "net", feature = "ggrs"))]
-#[doc = include_str!("../../../docs/lockstep.md")]
-struct Guide;
