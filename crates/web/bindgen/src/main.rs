@@ -7,7 +7,7 @@ use wasm_bindgen_cli_support::Bindgen;
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let [module, folder] = &arguments[..] else {
-        return Err("usage: fixmunk-bindgen MODULE.wasm FOLDER".into());
+        return Err("usage: fixmunk-web-bindgen MODULE.wasm FOLDER".into());
     };
     let mut bindgen = Bindgen::new();
     bindgen.web(true)?.typescript(true).omit_default_module_path(false).remove_name_section(true);
