@@ -9,7 +9,8 @@ use fixmunk_solver::{Body, BodyKind, Joint, JointKind, Space};
 use crate::{Happening, Physical, Run, Violation};
 
 /// Kinetic and gravitational energy together never pass their first value by more than `share` of
-/// the energy in play: the most that has been kinetic so far, and a metre's fall.
+/// the energy in play: the most that has been kinetic so far, and a metre's fall. So that
+/// rounding cannot fail a scene at rest, it is at least that of every body at 0.1 m/s.
 pub fn energy_does_not_grow<S: Physical>(run: &Run<S>, share: Fx) -> Result<(), Violation> {
     let (mut first, mut peak) = (None, Wide::ZERO);
     run.watch(|state| {
@@ -21,7 +22,8 @@ pub fn energy_does_not_grow<S: Physical>(run: &Run<S>, share: Fx) -> Result<(), 
         let weight: Wide = dynamic(space).map(|body| body.mass() * gravity(body).length()).sum();
         peak = peak.max(kinetic);
         let gain = kinetic - fallen - *first.get_or_insert(kinetic - fallen);
-        let in_play = peak + weight * settings.length_unit;
+        let (mass, crawl) = (dynamic(space).map(Body::mass).sum::<Wide>(), settings.length_unit / 10);
+        let in_play = (peak + weight * settings.length_unit).max(mass * crawl * crawl / 2);
         require(gain <= in_play * share, || {
             format!("the energy has grown by {gain}, of {in_play} in play")
         })

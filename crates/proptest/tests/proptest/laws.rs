@@ -12,7 +12,6 @@ fn loose_bodies_gain_no_energy() {
 }
 
 #[test]
-#[ignore = "fails: a joint whose anchor lies many sizes from its body can add energy"]
 fn jointed_bodies_gain_no_energy() {
     Search::new(60).assert(world_run(Recipe::passive(), 90), |run| {
         check::energy_does_not_grow(run, fx!(0.02))

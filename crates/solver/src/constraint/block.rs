@@ -19,7 +19,7 @@ use crate::lanes::Quad;
 use crate::long::{limit, round};
 use crate::macros::both;
 use crate::solve::Bodies;
-use fixmunk_math::{Fx, Vec2, Wide};
+use fixmunk_math::{Angle, Fx, Vec2, Wide};
 
 /// The most that one joint may make of a velocity. It is clamped further before the body moves.
 const MAX_VELOCITY: i32 = 2048 << 16;
@@ -38,14 +38,31 @@ pub(super) struct Block {
     /// What rounding those has left over in this tick's earlier substeps, in Q32.32.
     rests: [i32; 6],
     pub strain: Strain,
-    tuning: Tuning,
+    pub tuning: Tuning,
     rows: [Row; 3],
+    pub gauge: Gauge,
+    pub movers: [u32; 2],
+    pub state: u32,
+}
+
+/// What measures a joint.
+pub(super) struct Gauge {
     /// The places of its two bodies among the plan's poses.
-    poses: [usize; 2],
+    pub poses: [usize; 2],
     offsets: [Vec2; 2],
     kind: JointKind,
-    movers: [u32; 2],
-    pub state: u32,
+}
+
+impl Gauge {
+    /// Fills in `rows`, and returns how many there are. A ratchet may move its `notch`.
+    #[inline(always)]
+    pub fn measure(&self, poses: &[Pose], notch: &mut Angle, mut rows: Rows) -> usize {
+        let [a, b] = both!(side => End::new(poses[self.poses[side]], self.offsets[side]));
+        let mut ends = Ends { a, b, notch: *notch };
+        self.kind.law().measure(&mut ends, &mut rows);
+        *notch = ends.notch;
+        rows.finish()
+    }
 }
 
 impl Block {
@@ -67,12 +84,15 @@ impl Block {
                 &space.units,
             ),
             rows: Default::default(),
-            poses,
-            offsets,
-            kind: joint.properties.kind,
+            gauge: Gauge { poses, offsets, kind: joint.properties.kind },
             movers,
             state: joint.state,
         }
+    }
+
+    /// Its rows, as last measured.
+    pub fn rows(&self) -> &[Row] {
+        &self.rows[..self.len]
     }
 
     /// Starts a tick.
@@ -126,11 +146,8 @@ impl Block {
     /// Works out the rows for the present poses.
     #[inline(always)]
     fn measure(&mut self, poses: &[Pose]) {
-        let [a, b] = both!(side => End::new(poses[self.poses[side]], self.offsets[side]));
-        let mut rows = Rows::new(&mut self.rows, &self.tuning);
-        let mut ends = Ends { a, b, notch: self.strain.notch };
-        self.kind.law().measure(&mut ends, &mut rows);
-        (self.len, self.strain.notch) = (rows.finish(), ends.notch);
+        let rows = Rows::new(&mut self.rows, &self.tuning);
+        self.len = self.gauge.measure(poses, &mut self.strain.notch, rows);
     }
 
     /// Follows the bodies after they have moved, and turns the coming warm start with them.
@@ -165,31 +182,27 @@ impl Block {
             if index < last {
                 errors[index] += rows[index].sides[0].bias::<PUSH>();
             }
-            for earlier in 0..index {
-                errors[index] -= rows[index].lower[earlier] * errors[earlier];
-            }
+            errors[index] -= rows[index].through_earlier(&errors[..index]);
         }
-        let (mut steps, mut new) = ([Wide::ZERO; 3], [Wide::ZERO; 3]);
+        let mut new = [Wide::ZERO; 3];
         let (rigid, side) = rows[last].rigid::<PUSH>(old[last], errors[last]);
-        steps[last] = rigid - old[last];
         new[last] = side.soften::<PUSH>(rigid) + rows[last].offset;
         for index in (0..last).rev() {
-            steps[index] = -rows[index].mass * errors[index];
-            for later in index + 1..N {
-                steps[index] -= rows[later].lower[index] * steps[later];
-            }
-            new[index] = rows[index].sides[0].soften::<PUSH>(old[index] + steps[index]);
+            // The part that cancels the later rows is as soft as they are. Were it softer, a stop
+            // would spin its body.
+            let cancelled = |impulses: &[Wide; 3]| Row::through_later(&rows[..N], index, impulses);
+            let own = old[index] + cancelled(old) - rows[index].mass * errors[index];
+            new[index] = rows[index].sides[0].soften::<PUSH>(own) - cancelled(&new);
         }
         new
     }
 
-    /// Clamps the rotary impulse, and the linear ones as a vector.
+    /// Clamps the rotary impulse, and the linear ones, which come last, as a vector.
     #[inline(always)]
     fn within_max_force<const N: usize>(&self, mut impulses: [Wide; 3]) -> [Wide; 3] {
         if N > 1 && !self.tuning.is_stiff {
-            let other = if self.rows[1].rotary { 2 } else { 1 };
-            [impulses[0], impulses[other]] =
-                shortened([impulses[0], impulses[other]], self.tuning.scales[0].max_impulse);
+            [impulses[N - 2], impulses[N - 1]] =
+                shortened([impulses[N - 2], impulses[N - 1]], self.tuning.scales[0].max_impulse);
         }
         for row in 0..N {
             impulses[row] =

@@ -41,6 +41,18 @@ impl Goal {
         }
     }
 
+    /// By how much it is missed.
+    #[inline(always)]
+    pub fn error(self) -> Wide {
+        match self {
+            Self::Locked(error) => error,
+            Self::Range([low, high]) => {
+                low.unwrap_or_default().min(Wide::ZERO) + high.unwrap_or_default().max(Wide::ZERO)
+            }
+            Self::Speed(_) | Self::Spring(_) => Wide::ZERO,
+        }
+    }
+
     pub fn validate_spring(stiffness: Wide, damping: Wide) -> Result<(), Error> {
         within("stiffness", stiffness, Wide::ZERO..=Wide::MAX)?;
         within("damping", damping, Wide::ZERO..=Wide::MAX)

@@ -9,6 +9,7 @@ mod edit;
 mod ends;
 mod goal;
 mod hinge;
+mod mend;
 mod plan;
 mod row;
 mod tuning;

@@ -62,6 +62,11 @@ impl Plan {
 
     /// Follows the bodies after they have moved.
     pub fn follow(&mut self, space: &Space, bodies: &mut Bodies) {
+        for &(place, mover) in &self.posed {
+            let mover = &space.movers[mover];
+            self.poses[place] = mover.pose_after(bodies.travel[mover.row as usize], &space.units);
+        }
+        space.mend_motion(&self.blocks, &mut self.poses, bodies);
         let substep = space.units.substep.raw() >> 2;
         for &(row, lever) in &self.levers {
             let moved = &mut bodies.moved[row as usize];
@@ -69,10 +74,6 @@ impl Plan {
         }
         let (moved, unconstrained) = (&bodies.moved[..], &mut bodies.unconstrained[..]);
         each_hinge!(self, space.backend, follow(moved, unconstrained));
-        for &(place, mover) in &self.posed {
-            let mover = &space.movers[mover];
-            self.poses[place] = mover.pose_after(bodies.travel[mover.row as usize], &space.units);
-        }
     }
 
     pub fn relax(&mut self, backend: Backend, bodies: &mut Bodies) {

@@ -36,12 +36,12 @@ impl Law for Prismatic {
         self.angle.get_or_insert(ends.angle());
     }
 
-    /// With d = pB − pA: d × axis = 0, θB − θA = angle, and min ≤ d · axis ≤ max.
+    /// With d = pB − pA: θB − θA = angle, d × axis = 0, and min ≤ d · axis ≤ max.
     fn rows(&self, ends: &Ends, rows: &mut Rows) {
         let along = self.axis.direction().unwrap_or_default();
+        rows.push(Axis::TURN, Goal::Locked(radians(ends.angle() - self.angle.unwrap_or_default())));
         let (axis, aside) = ends.along_a(along.perp());
         rows.push(axis, Goal::Locked(aside));
-        rows.push(Axis::TURN, Goal::Locked(radians(ends.angle() - self.angle.unwrap_or_default())));
         let (axis, travel) = ends.along_a(along);
         rows.push(axis, Goal::between(travel, self.min.map(Wide::from), self.max.map(Wide::from)));
     }

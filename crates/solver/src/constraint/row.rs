@@ -10,6 +10,9 @@ use fixmunk_math::{Fx, Rot, Wide, wide};
 /// than that many levers from the centre of gravity has no more leverage.
 const BITS: u32 = 20;
 
+/// The levers past which an arm is long. No part of a compact body is so far from its centre.
+const LONG_ARM: i32 = 2;
+
 /// What a row does when it pushes, or when it pulls.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Side {
@@ -45,15 +48,18 @@ pub(super) struct Row {
     jacobian: [i32; 6],
     /// M⁻¹·Jᵀ, in Q16.48.
     response: [i64; 6],
-    /// 1 / D, and this row of L.
+    /// D, 1 / D, and this row of L.
+    stiffness: Wide,
     pub mass: Wide,
-    pub lower: [Wide; 2],
+    lower: [Wide; 2],
     /// When it pushes, and when it pulls. The second matters only if it is a range.
     pub sides: [Side; 2],
     /// A spring's impulse, less what its damping leaves of it.
     pub offset: Wide,
     pub max_impulse: Wide,
-    is_range: bool,
+    /// How far it is from its goal. Zero for a range that is kept, a motor and a spring.
+    pub error: Wide,
+    pub is_range: bool,
     pub rotary: bool,
 }
 
@@ -102,6 +108,24 @@ impl Row {
         }
     }
 
+    /// Its row of L, times the values of the earlier rows.
+    #[inline(always)]
+    pub fn through_earlier(&self, values: &[Wide]) -> Wide {
+        self.lower.iter().zip(values).map(|(&lower, &value)| lower * value).sum()
+    }
+
+    /// Column `index` of L, times the values of the later rows.
+    #[inline(always)]
+    pub fn through_later(rows: &[Self], index: usize, values: &[Wide; 3]) -> Wide {
+        (index + 1..rows.len()).map(|later| rows[later].lower[index] * values[later]).sum()
+    }
+
+    /// Whether it turns a body by an arm so long that a small turn is a large error.
+    #[inline(always)]
+    pub fn is_long_armed(&self) -> bool {
+        [2, 5].into_iter().any(|spin| self.response[spin] != 0 && self.jacobian[spin].abs() > LONG_ARM << BITS)
+    }
+
     /// The speed that a unit of impulse on `other` gives to it.
     #[inline(always)]
     fn coupling(&self, other: &Self) -> Wide {
@@ -119,14 +143,12 @@ pub(crate) struct Rows<'a> {
     rows: &'a mut [Row; 3],
     tuning: &'a Tuning,
     len: usize,
-    /// The first row's D.
-    first_stiffness: Wide,
 }
 
 impl<'a> Rows<'a> {
     #[inline(always)]
     pub(super) fn new(rows: &'a mut [Row; 3], tuning: &'a Tuning) -> Self {
-        Self { rows, tuning, len: 0, first_stiffness: Wide::ZERO }
+        Self { rows, tuning, len: 0 }
     }
 
     /// How many rows there are.
@@ -156,6 +178,7 @@ impl<'a> Rows<'a> {
         let scale = &tuning.scales[usize::from(rotary)];
         row.max_impulse = if row.mass == Wide::ZERO { Wide::ZERO } else { scale.max_impulse };
         (row.rotary, row.is_range) = (rotary, matches!(goal, Goal::Range(_)));
+        row.error = shifted(goal.error(), scale.power);
         match goal {
             Goal::Locked(error) => row.sides[0] = tuning.correct(error, scale),
             Goal::Speed(speed) => row.sides[0] = Side::exactly(scale.speed(-speed)),
@@ -210,11 +233,10 @@ impl<'a> Rows<'a> {
                 i64::from(jacobian[i]) * self.tuning.weights[i / 3][usize::from(i % 3 == 2)];
         }
         let mut stiffness = row.coupling(row);
-        if earlier.is_empty() {
-            self.first_stiffness = stiffness;
-        } else {
-            stiffness -= eliminate(row, earlier, self.first_stiffness);
+        if !earlier.is_empty() {
+            stiffness -= eliminate(row, earlier);
         }
+        row.stiffness = stiffness;
         // A row that nothing can move has no mass, and so no impulse.
         row.mass = if stiffness.raw() < 1 << 8 { Wide::ZERO } else { reciprocal(stiffness) };
         self.len += 1;
@@ -224,13 +246,15 @@ impl<'a> Rows<'a> {
 
 /// Fills in a row of L, and returns the part of its stiffness that the earlier rows account for.
 #[inline(never)]
-fn eliminate(row: &mut Row, earlier: &[Row], first_stiffness: Wide) -> Wide {
-    let mut explained = Wide::ZERO;
+fn eliminate(row: &mut Row, earlier: &[Row]) -> Wide {
+    let (mut explained, mut shared) = (Wide::ZERO, Wide::ZERO);
     for (index, other) in earlier.iter().enumerate() {
-        let through_first =
-            if index == 1 { row.lower[0] * other.lower[0] * first_stiffness } else { Wide::ZERO };
-        let shared = row.coupling(other) - through_first;
-        row.lower[index] = shared * other.mass;
+        // The first row has no L, and the second has one entry.
+        shared = row.coupling(other) - shared * other.lower[0];
+        // A long arm makes D large and 1 / D coarse, and what is left of this row is a small
+        // difference. So the quotient is refined once.
+        let rough = shared * other.mass;
+        row.lower[index] = rough + (shared - rough * other.stiffness) * other.mass;
         explained += row.lower[index] * shared;
     }
     explained

@@ -24,6 +24,7 @@ pub(super) struct Scale {
 }
 
 /// See the module's description.
+#[derive(Clone, Copy)]
 pub(crate) struct Tuning {
     pub(super) is_stiff: bool,
     pub(super) is_spring: bool,

@@ -33,9 +33,9 @@ impl Law for Weld {
         self.angle.get_or_insert(ends.angle());
     }
 
-    /// C = (pB − pA, θB − θA − angle).
+    /// C = (θB − θA − angle, pB − pA).
     fn rows(&self, ends: &Ends, rows: &mut Rows) {
-        rows.push_point(ends);
         rows.push(Axis::TURN, Goal::Locked(radians(ends.angle() - self.angle.unwrap_or_default())));
+        rows.push_point(ends);
     }
 }

@@ -1,6 +1,7 @@
 //! The awake bodies as the kernels see them: one [`Quad`] of (vx, vy, rim speed) a body in each array.
 
 use crate::lanes::{Backend, Quad, with_lanes};
+use crate::long::limit;
 use alloc::vec::Vec;
 
 /// The first rows are always zero, and stand in for bodies that are static or asleep.
@@ -141,6 +142,17 @@ impl Bodies {
             *velocity = *moved;
             *travel = travel.wrapping_add(*moved);
         });
+    }
+
+    /// Changes how a body has moved in this substep, but not its velocity. Returns its travel.
+    pub fn divert(&mut self, row: u32, change: &[i64]) -> Quad {
+        let row = row as usize;
+        for (axis, change) in change.iter().enumerate() {
+            let old = self.moved[row][axis];
+            self.moved[row][axis] = limit(i64::from(old) + change, self.limit[row][axis]);
+            self.travel[row][axis] += self.moved[row][axis] - old;
+        }
+        self.travel[row]
     }
 
     /// Lets `change` alter the velocities of two rows, without that being repeated as a warm start.

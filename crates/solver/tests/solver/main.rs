@@ -13,6 +13,7 @@ mod events;
 mod handlers;
 mod joints;
 mod limits;
+mod long_arms;
 mod minkowski;
 mod one_way;
 mod queries;
