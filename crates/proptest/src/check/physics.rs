@@ -22,7 +22,8 @@ pub fn energy_does_not_grow<S: Physical>(run: &Run<S>, share: Fx) -> Result<(), 
         let weight: Wide = dynamic(space).map(|body| body.mass() * gravity(body).length()).sum();
         peak = peak.max(kinetic);
         let gain = kinetic - fallen - *first.get_or_insert(kinetic - fallen);
-        let (mass, crawl) = (dynamic(space).map(Body::mass).sum::<Wide>(), settings.length_unit / 10);
+        let (mass, crawl) =
+            (dynamic(space).map(Body::mass).sum::<Wide>(), settings.length_unit / 10);
         let in_play = (peak + weight * settings.length_unit).max(mass * crawl * crawl / 2);
         require(gain <= in_play * share, || {
             format!("the energy has grown by {gain}, of {in_play} in play")

@@ -70,7 +70,7 @@ impl Block {
         let (movers, offsets) =
             (space.joint_states[joint.state].movers, space.anchor_offsets(joint));
         let is_whipped = movers.iter().all(|&mover| space.movers[mover].is_dynamic())
-            && !super::hinge::arms_are_short(space, movers, offsets);
+            && !super::anchors::arms_are_short(space, movers, offsets);
         Self {
             bodies: [0; 2],
             len: 0,

@@ -1,8 +1,10 @@
 //! Joints, which Chipmunk calls constraints. There is one file for each kind.
 //!
 //! A kind is a [`Law`]: it looks at the two [`Ends`] and says which [`Rows`] must hold. One solver
-//! (`block.rs`) serves them all. Plain pivots, by far the commonest, run in lanes (`hinge.rs`).
+//! (`block.rs`) serves them all. Stiff pivots, pins and slides, by far the commonest, run in lanes
+//! (`hinge.rs` and `rod.rs`).
 
+mod anchors;
 mod block;
 mod def;
 mod edit;
@@ -11,6 +13,7 @@ mod goal;
 mod hinge;
 mod mend;
 mod plan;
+mod rod;
 mod row;
 mod tuning;
 mod view;
@@ -73,6 +76,11 @@ pub(crate) trait Law {
 
     /// Fills in the parameters that default to how the bodies stand.
     fn resolve(&mut self, _: &Ends) {}
+
+    /// The least and the greatest distance between its anchors, if that is all that it holds.
+    fn span(&self) -> Option<[Fx; 2]> {
+        None
+    }
 
     /// The stiffness and damping of its [`Goal::Spring`].
     fn spring(&self) -> Option<[Wide; 2]> {

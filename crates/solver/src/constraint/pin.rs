@@ -29,6 +29,10 @@ impl Law for Pin {
         self.distance.get_or_insert(ends.distance().1.to_fx());
     }
 
+    fn span(&self) -> Option<[Fx; 2]> {
+        Some([self.distance.unwrap_or_default(); 2])
+    }
+
     /// C = |pB − pA| − distance. A rod of no length has no direction, so it is a pivot.
     fn rows(&self, ends: &Ends, rows: &mut Rows) {
         let distance = self.distance.unwrap_or_default();

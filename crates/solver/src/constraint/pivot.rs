@@ -2,7 +2,7 @@
 
 use super::{Ends, Law, Rows};
 use crate::Body;
-use fixmunk_math::Vec2;
+use fixmunk_math::{Fx, Vec2};
 use serde::{Deserialize, Serialize};
 
 /// Holds two anchors together and lets the bodies turn about them.
@@ -24,6 +24,10 @@ impl Pivot {
 impl Law for Pivot {
     fn anchors(&self) -> [Vec2; 2] {
         [self.anchor_a, self.anchor_b]
+    }
+
+    fn span(&self) -> Option<[Fx; 2]> {
+        Some([Fx::ZERO; 2])
     }
 
     /// C = pB − pA.

@@ -1,47 +1,53 @@
 //! The order in which the awake joints are solved.
 //!
 //! It follows from their keys alone, so it is no part of the state. In key order, each takes the
-//! first colour that its bodies have free. Hinges go first, colour by colour, and then the other
-//! joints. Those of one colour do not wait for each other, so a core works on several at once.
+//! first colour that its bodies have free. Hinges go first, colour by colour, then rods, and then
+//! the other joints. Those of one colour do not wait for each other, so a core works on several at once.
 
+use super::JointRecord;
+use super::anchors::Tie;
 use super::block::Block;
-use super::hinge::{Hinge, Hinges};
+use super::hinge::Hinges;
+use super::rod::{Rods, Span};
 use crate::body::{GROUND, Pose};
 use crate::lanes::{BATCH, Backend, each_window, with_lanes};
-use crate::long::{limit, round};
 use crate::solve::{Bodies, Scratch};
 use crate::units::Units;
 use crate::{Event, Joint, Space};
 use alloc::vec::Vec;
+use fixmunk_math::Fx;
 
 /// See the module's description. It is kept until the set of awake joints changes.
 #[derive(Default)]
 pub(crate) struct Plan {
     hinges: Vec<Hinges>,
+    rods: Vec<Rods>,
     blocks: Vec<Block>,
     /// The poses of the blocks' bodies, and the place there of each one that moves, with its mover.
     poses: Vec<Pose>,
     posed: Vec<(usize, u32)>,
-    /// The movers that have a hinge, and the row and lever of each.
-    hinged: Vec<u32>,
-    levers: Vec<(u32, i32)>,
     /// The joints that can break, in key order.
     breakable: Vec<u32>,
     // Buffers.
     order: Vec<(u64, u32)>,
     /// By the solver's row: the colours that a body's joints hold, and its place among the poses.
     uses: Vec<(u64, Option<usize>)>,
-    coloured: Vec<(u32, Hinge)>,
-    /// The colour, key and slot of each joint that is no hinge.
+    /// The colour and ends of each joint that runs in lanes, and its span if it is a rod.
+    tied: Vec<(u32, Tie, Option<Span>)>,
+    /// The colour, key and slot of each other joint.
     others: Vec<(u32, u64, u32)>,
 }
 
-/// Runs a method of [`Hinges`] on every batch.
-macro_rules! each_hinge {
-    ($plan:ident, $backend:expr, $method:ident($($argument:expr),*)) => {
-        if !$plan.hinges.is_empty() {
-            with_lanes!($backend, lanes => for batch in &mut $plan.hinges {
-                each_window!(lanes, batch.len, at => batch.$method(at, $($argument),*));
+/// Runs a method of [`Hinges`] and [`Rods`] on every batch.
+macro_rules! each_batch {
+    ($plan:ident, $backend:expr, $method:ident $arguments:tt) => {
+        each_batch!(@ $plan.hinges, $backend, $method $arguments);
+        each_batch!(@ $plan.rods, $backend, $method $arguments);
+    };
+    (@ $batches:expr, $backend:expr, $method:ident($($argument:expr),*)) => {
+        if !$batches.is_empty() {
+            with_lanes!($backend, lanes => for batch in &mut $batches {
+                each_window!(lanes, batch.anchors.len, at => batch.$method(at, $($argument),*));
             });
         }
     };
@@ -50,35 +56,28 @@ macro_rules! each_hinge {
 impl Plan {
     pub fn warm_start(&mut self, backend: Backend, bodies: &mut Bodies) {
         let velocities = &mut bodies.velocity[..];
-        each_hinge!(self, backend, warm_start(velocities));
+        each_batch!(self, backend, warm_start(velocities));
         self.blocks.iter_mut().for_each(|block| block.warm_start(velocities));
     }
 
     pub fn push(&mut self, backend: Backend, bodies: &mut Bodies, units: &Units) {
         let velocities = &mut bodies.velocity[..];
-        each_hinge!(self, backend, push(velocities, units));
+        each_batch!(self, backend, push(velocities, units));
         self.blocks.iter_mut().for_each(|block| block.push(velocities));
     }
 
-    /// Follows the bodies after they have moved.
-    pub fn follow(&mut self, space: &Space, bodies: &mut Bodies) {
+    /// Follows the bodies after they have moved, and takes back the speed that pushing gave.
+    pub fn relax(&mut self, space: &Space, bodies: &mut Bodies) {
         for &(place, mover) in &self.posed {
             let mover = &space.movers[mover];
             self.poses[place] = mover.pose_after(bodies.travel[mover.row as usize], &space.units);
         }
         space.mend_motion(&self.blocks, &mut self.poses, bodies);
-        let substep = space.units.substep.raw() >> 2;
-        for &(row, lever) in &self.levers {
-            let moved = &mut bodies.moved[row as usize];
-            moved[3] = limit(round(i64::from(moved[2]) * substep, (16 + lever) as u32), 1 << 30);
-        }
-        let (moved, unconstrained) = (&bodies.moved[..], &mut bodies.unconstrained[..]);
-        each_hinge!(self, space.backend, follow(moved, unconstrained));
-    }
-
-    pub fn relax(&mut self, backend: Backend, bodies: &mut Bodies) {
-        let velocities = &mut bodies.velocity[..];
-        each_hinge!(self, backend, relax(velocities));
+        let Bodies { moved, unconstrained, velocity, .. } = bodies;
+        let (moved, unconstrained, velocities) =
+            (&moved[..], &mut unconstrained[..], &mut velocity[..]);
+        each_batch!(self, space.backend, follow(moved, unconstrained));
+        each_batch!(self, space.backend, relax(velocities));
         self.blocks.iter_mut().for_each(|block| block.relax(&self.poses, bodies));
     }
 
@@ -93,8 +92,8 @@ impl Plan {
             let slot = self.order[index].1;
             let joint = &space.joints[slot];
             let colour = self.take_colour(space, states[joint.state].movers);
-            match Hinge::new(space, joint).filter(|_| colour < u64::BITS) {
-                Some(hinge) => self.coloured.push((colour, hinge)),
+            match space.in_lanes(joint).filter(|_| colour < u64::BITS) {
+                Some((tie, span)) => self.tied.push((colour, tie, span)),
                 None => self.others.push((colour, joint.key, slot)),
             }
             self.breakable.extend(joint.properties.break_force.map(|_| slot));
@@ -105,19 +104,18 @@ impl Plan {
             let poses = joint.bodies.map(|body| self.pose_of(space, body));
             self.blocks.push(Block::new(space, joint, poses));
         }
-        self.hinged.extend(
-            self.coloured
-                .iter()
-                .flat_map(|(_, hinge)| hinge.movers)
-                .filter(|&mover| mover != GROUND),
-        );
-        self.hinged.sort_unstable();
-        self.hinged.dedup();
-        self.coloured.sort_unstable_by_key(|&(colour, hinge)| (colour, hinge.movers));
-        for batch in
-            self.coloured.chunk_by(|a, b| a.0 == b.0).flat_map(|colour| colour.chunks(BATCH))
-        {
-            self.hinges.push(Hinges::new(space, batch.iter().map(|&(_, hinge)| hinge)));
+        self.fill_batches(space);
+    }
+
+    fn fill_batches(&mut self, space: &Space) {
+        let group = |&(colour, _, span): &(u32, Tie, Option<Span>)| (span.is_some(), colour);
+        self.tied.sort_unstable_by_key(|joint| (group(joint), joint.1.movers));
+        let groups = self.tied.chunk_by(|a, b| group(a) == group(b));
+        for (lane, &(_, tie, span)) in groups.flat_map(|group| (0..BATCH).cycle().zip(group)) {
+            match span {
+                None => open(&mut self.hinges, lane).add(space, tie),
+                Some(span) => open(&mut self.rods, lane).add(space, tie, span),
+            }
         }
     }
 
@@ -126,11 +124,11 @@ impl Plan {
         self.blocks.clear();
         self.poses.clear();
         self.posed.clear();
-        self.hinged.clear();
+        self.rods.clear();
         self.breakable.clear();
         self.order.clear();
         self.uses.clear();
-        self.coloured.clear();
+        self.tied.clear();
         self.others.clear();
     }
 
@@ -163,29 +161,37 @@ impl Plan {
     }
 }
 
+/// The batch that `lane` goes into: a new one for the first.
+fn open<T: Default>(batches: &mut Vec<T>, lane: usize) -> &mut T {
+    let index = batches.len() - usize::from(lane > 0);
+    batches.resize_with(index + 1, T::default);
+    &mut batches[index]
+}
+
 impl Space {
     pub(crate) fn prepare_joints(&mut self, plan: &mut Plan, bodies: &Bodies) {
         if !core::mem::replace(&mut self.local.plan_is_current, true) {
             plan.rebuild(self, bodies.len());
         }
-        plan.levers.clear();
-        plan.levers.extend(
-            plan.hinged
-                .iter()
-                .map(|&mover| (self.movers[mover].row, self.movers[mover].inertia.lever)),
-        );
         plan.hinges.iter_mut().enumerate().for_each(|(index, batch)| batch.prepare(self, index));
+        plan.rods.iter_mut().enumerate().for_each(|(index, batch)| batch.prepare(self, index));
         plan.posed.iter().for_each(|&(place, mover)| plan.poses[place] = self.movers[mover].pose());
         plan.blocks.iter_mut().for_each(|block| block.prepare(self, &plan.poses));
     }
 
     pub(crate) fn store_joints(&mut self, plan: &Plan) {
-        let blocks = plan.blocks.iter().map(|block| (block.state, block.strain));
-        plan.hinges
-            .iter()
-            .flat_map(Hinges::results)
-            .chain(blocks)
-            .for_each(|(state, strain)| self.joint_states[state].strain = strain);
+        plan.hinges.iter().for_each(|batch| batch.store(self));
+        plan.rods.iter().for_each(|batch| batch.store(self));
+        plan.blocks.iter().for_each(|block| self.joint_states[block.state].strain = block.strain);
+    }
+
+    /// A joint's ends, and its span unless it is a hinge, if it can run in lanes.
+    fn in_lanes(&self, joint: &JointRecord) -> Option<(Tie, Option<Span>)> {
+        let span = match joint.properties.kind.law().span()? {
+            [_, max] if max == Fx::ZERO => None,
+            lengths => Some(Span::new(lengths, &self.units)?),
+        };
+        Some((Tie::new(self, joint)?, span))
     }
 
     /// Removes each joint whose mean force in this tick has passed its limit.

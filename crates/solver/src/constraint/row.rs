@@ -123,7 +123,9 @@ impl Row {
     /// Whether it turns a body by an arm so long that a small turn is a large error.
     #[inline(always)]
     pub fn is_long_armed(&self) -> bool {
-        [2, 5].into_iter().any(|spin| self.response[spin] != 0 && self.jacobian[spin].abs() > LONG_ARM << BITS)
+        [2, 5]
+            .into_iter()
+            .any(|spin| self.response[spin] != 0 && self.jacobian[spin].abs() > LONG_ARM << BITS)
     }
 
     /// The speed that a unit of impulse on `other` gives to it.

@@ -28,6 +28,10 @@ impl Law for Slide {
         within("max", self.max, self.min..=Fx::MAX)
     }
 
+    fn span(&self) -> Option<[Fx; 2]> {
+        Some([self.min, self.max])
+    }
+
     /// min ≤ |pB − pA| ≤ max. A `min` of 0 is no stop: the anchors may pass through each other.
     fn rows(&self, ends: &Ends, rows: &mut Rows) {
         if self.max == Fx::ZERO {

@@ -12,7 +12,7 @@ use super::batch::{Batch, Batches};
 use super::impact::Impact;
 use super::kernel::{Pair, Pass};
 use crate::Space;
-use crate::lanes::{BATCH, Column, Int, Lanes, Quad, Window};
+use crate::lanes::{BATCH, Int, Lanes, Quad, Window};
 use crate::long::{self, limit, raw};
 use crate::macros::both;
 use crate::solve::Bodies;
@@ -82,11 +82,8 @@ impl Pass for Detect<'_> {
             // A lane of one point has no second mass.
             least = least.min(second.if_negative(-at.get(&batch.rows.second.row.mass)));
         }
-        let mut spare = Column::default();
-        at.set(&mut spare, least);
-        if spare.iter().fold(0, |any, spare| any | spare) < 0 {
-            let lanes = (0..batch.len).filter(|&lane| spare[lane] < 0);
-            self.suspects.extend(lanes.map(|lane| batch.first_lane + lane as u32));
+        for lane in at.where_negative(least).below(batch.len) {
+            self.suspects.push(batch.first_lane + lane as u32);
         }
     }
 }

@@ -113,6 +113,9 @@ pub(crate) trait Lanes: Copy {
     /// `value` where `test` is negative, and 0 elsewhere.
     fn if_negative(self, test: Self::Raw, value: Self::Raw) -> Self::Raw;
 
+    /// One bit for each lane that is negative.
+    fn negatives(self, test: Self::Raw) -> u32;
+
     /// One bit for each of the eight places at which all four columns are at most their `limits`.
     fn at_most(self, columns: &[Sides; 4], limits: Quad) -> u32;
 }

@@ -172,27 +172,38 @@ impl<L: Lanes> Window<L> {
         self.lanes.scatter([x.1, y.1, z.1], quads, &indices[self.first..][..L::WIDTH]);
     }
 
-    /// `value`, with `function(input)` in each lane where `test` is negative. It is for what has no
-    /// vector instruction, and is quick when no lane needs it.
+    /// The lanes in which `test` is negative. It is for what has no vector instruction.
     #[inline(always)]
-    pub fn replace_where(
-        self,
-        test: Int<L>,
-        value: Int<L>,
-        input: Int<L>,
-        function: impl Fn(i32) -> i32,
-    ) -> Int<L> {
-        let [mut tests, mut values, mut inputs] = [Column::default(); 3];
-        self.set(&mut tests, test);
-        if tests.iter().fold(0, |any, test| any | test) >= 0 {
-            return value;
-        }
-        self.set(&mut values, value);
-        self.set(&mut inputs, input);
-        for lane in (self.first..self.first + L::WIDTH).filter(|&lane| tests[lane] < 0) {
-            values[lane] = function(inputs[lane]);
-        }
-        self.get(&values)
+    pub fn where_negative(self, test: Int<L>) -> LaneSet {
+        LaneSet(self.lanes.negatives(test.1) << self.first)
+    }
+}
+
+/// Some lanes of a batch, in order.
+#[derive(Clone, Copy)]
+pub(crate) struct LaneSet(u32);
+
+impl LaneSet {
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Those among the first `len`.
+    #[inline(always)]
+    pub fn below(self, len: usize) -> Self {
+        Self(self.0 & ((1 << len) - 1))
+    }
+}
+
+impl Iterator for LaneSet {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let lane = (self.0 != 0).then(|| self.0.trailing_zeros() as usize % BATCH)?;
+        self.0 &= self.0 - 1;
+        Some(lane)
     }
 }
 

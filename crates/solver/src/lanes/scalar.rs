@@ -131,6 +131,11 @@ impl<const CLAMPS: bool> Lanes for Lane<CLAMPS> {
     }
 
     #[inline(always)]
+    fn negatives(self, test: i64) -> u32 {
+        (low::<CLAMPS>(test) < 0).into()
+    }
+
+    #[inline(always)]
     fn at_most(self, columns: &[Sides; 4], limits: Quad) -> u32 {
         let within =
             |place: usize| (0..4).fold(true, |all, i| all & (columns[i][place] <= limits[i]));

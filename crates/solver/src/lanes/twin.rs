@@ -81,6 +81,11 @@ impl<S: Native> Lanes for Twin<S> {
     }
 
     #[inline(always)]
+    fn negatives(self, [even, odd]: Self::Raw) -> u32 {
+        self.0.zip(even, odd).bitcast::<S::i32s>().simd_lt(0).to_bitmask() as u32
+    }
+
+    #[inline(always)]
     fn at_most(self, columns: &[Sides; 4], limits: Quad) -> u32 {
         self.0.at_most(columns, limits)
     }

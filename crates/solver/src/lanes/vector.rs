@@ -201,6 +201,11 @@ impl<S: Native> Lanes for Vector<S> {
     }
 
     #[inline(always)]
+    fn negatives(self, test: S::i64s) -> u32 {
+        (test << 32).simd_lt(0).to_bitmask() as u32
+    }
+
+    #[inline(always)]
     fn at_most(self, columns: &[Sides; 4], limits: Quad) -> u32 {
         let above = i32x8::simd_from(self.0, columns[0]).simd_gt(limits[0])
             | i32x8::simd_from(self.0, columns[1]).simd_gt(limits[1])

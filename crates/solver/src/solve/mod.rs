@@ -85,9 +85,7 @@ impl Space {
             bodies.set_off(backend);
             bounces.delay(bodies);
 
-            plan.follow(self, bodies);
-
-            plan.relax(backend, bodies);
+            plan.relax(self, bodies);
             batches.relax(backend, bodies);
             bounces.hold(batches, bodies);
             bounces.finish(batches);
