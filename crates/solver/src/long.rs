@@ -1,7 +1,7 @@
 //! Geometry in 64 bits, for differences of positions that need not fit an `Fx`.
 
 use core::ops::{Add, Neg, Sub};
-use fixmunk_math::{Aabb, Fx, Rot, Vec2};
+use fixmunk_math::{Fx, Rot, Vec2};
 
 /// A length in raw Q16.16 units, with 64 bits of range.
 pub(crate) type Length = i64;
@@ -99,22 +99,6 @@ impl Long {
     #[inline(always)]
     pub fn span(self) -> Length {
         self.x.abs().max(self.y.abs())
-    }
-
-    /// The box between two corners, saturating.
-    #[inline(always)]
-    pub fn enclosing(min: Self, max: Self) -> Aabb {
-        let fits =
-            [min.x, min.y, max.x, max.y].iter().fold(0, |bits, value| bits | (value + (1 << 31)))
-                >> 32
-                == 0;
-        let narrow = |Self { x, y }| Vec2::new(Fx::from_raw(x as i32), Fx::from_raw(y as i32));
-        if fits { Aabb::new(narrow(min), narrow(max)) } else { Self::enclosing_far(min, max) }
-    }
-
-    #[cold]
-    fn enclosing_far(min: Self, max: Self) -> Aabb {
-        Aabb::new(min.to_vec2(), max.to_vec2())
     }
 
     /// Narrows it, saturating.

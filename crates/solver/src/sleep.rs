@@ -6,6 +6,7 @@ use crate::Space;
 use crate::body::{GROUND, Motion};
 use crate::contact::Mode;
 use crate::handler::Listener;
+use crate::lanes::PLAIN;
 use crate::narrow_phase::Step;
 use crate::solve::Scratch;
 use alloc::vec::Vec;
@@ -152,7 +153,7 @@ impl Space {
             let mover = &mut self.movers[slot];
             mover.motion = Motion { idle_ticks: Motion::ASLEEP, ..mover.motion.stopped() };
             mover.row = 0;
-            mover.predict(Step::default());
+            mover.predict(PLAIN, Step::default());
             self.movers.set_active(slot, false);
         }
         self.broad_phase.set_awake(&self.movers[slot], awake, &self.units);

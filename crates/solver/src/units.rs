@@ -33,23 +33,24 @@ pub(crate) const MAX_GAP: i32 = 16_384 << 16;
 pub(crate) struct Divisor {
     pub value: i64,
     inverse: u64,
+    /// In Q2.30, and always a little too small, so that ties round towards zero.
+    pub rough_inverse: i32,
 }
 
 impl Divisor {
     fn new(value: u32) -> Self {
-        Self { value: value.into(), inverse: (1_u64 << 63).div_ceil(value.into()) }
+        let (inverse, rough_inverse) =
+            ((1_u64 << 63).div_ceil(value.into()), ((1 << 30) - 1) / value as i32);
+        Self { value: value.into(), inverse, rough_inverse }
     }
 
-    /// Divides `dividend` and the `rest` of earlier divisions, to nearest, and leaves the new rest.
-    /// Exact for dividends under 2⁴⁷.
+    /// The nearest quotient, and the rest. Exact for dividends under 2⁴⁷.
     #[inline(always)]
-    pub fn carry(self, dividend: i64, rest: &mut i16) -> i64 {
-        let dividend = dividend + i64::from(*rest);
+    pub fn divide(self, dividend: i64) -> (i64, i32) {
         let size = dividend.unsigned_abs() + (self.value as u64 - 1) / 2;
         let size = ((u128::from(size << 1) * u128::from(self.inverse)) >> 64) as i64;
         let quotient = core::hint::select_unpredictable(dividend < 0, -size, size);
-        *rest = (dividend - quotient * self.value) as i16;
-        quotient
+        (quotient, (dividend - quotient * self.value) as i32)
     }
 }
 

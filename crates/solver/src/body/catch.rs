@@ -7,7 +7,7 @@
 use crate::Space;
 use crate::broad_phase::Site;
 use crate::contact::{Arrival, Meeting, Mode};
-use crate::lanes::with_lanes;
+use crate::lanes::{PLAIN, with_lanes};
 use crate::long::{Long, raw};
 use crate::narrow_phase::{Gap, Path, Step, Time, first_impact};
 use alloc::vec::Vec;
@@ -39,7 +39,7 @@ impl Space {
         let (mut end, first_crossing) = (Time::END, crossings.len());
         for (site, proxy) in self.broad_phase.proxies_of(&self.movers[slot]) {
             let path = Path { step, ..self.path(site) };
-            let covered = step.sweep(proxy.bounds, proxy.swing, 0);
+            let covered = step.sweep(PLAIN, proxy.bounds, proxy.swing, 0);
             with_lanes!(self.backend, lanes => self.broad_phase.fixed.tree.search(lanes, covered, |index| {
                 if let Some(time) = self.obstacle([site, Site::fixed(index)], &path, crossings) {
                     end = end.min(time);
@@ -63,7 +63,7 @@ impl Space {
         crossings: &mut Vec<Arrival>,
     ) -> Option<Time> {
         let [moving, fixed] = sites.map(|site| &self.broad_phase[site]);
-        if !path.step.sweep(moving.bounds, moving.swing, 0).overlaps(fixed.bounds) {
+        if !path.step.sweep(PLAIN, moving.bounds, moving.swing, 0).overlaps(fixed.bounds) {
             return None;
         }
         let contact = self.contact_between(sites).map(|slot| &self.contacts[slot]);

@@ -1,8 +1,9 @@
 //! What acts on a body before any constraint does: damping, gravity and forces.
 
-use super::axis::{Axis, Pull};
-use super::{BodyKind, BodyProperties, Motion, Mover};
+use super::axes::Pull;
+use super::{BodyKind, BodyProperties, Inertia, Motion, Mover};
 use crate::Settings;
+use crate::lanes::Quad;
 use crate::long::{Long, raw, scale};
 use crate::units::{Units, q30};
 use fixmunk_math::{Fx, Vec2, Wide, WideVec2};
@@ -18,8 +19,8 @@ pub struct Velocity {
 
 impl Velocity {
     #[inline(always)]
-    pub(super) fn raw(self) -> [i64; 3] {
-        [raw(self.linear.x), raw(self.linear.y), raw(self.spin)]
+    pub(super) fn quad(self) -> Quad {
+        [self.linear.x.raw(), self.linear.y.raw(), self.spin.raw(), 0]
     }
 
     fn from_raw([x, y, spin]: [i64; 3]) -> Self {
@@ -32,7 +33,7 @@ impl Velocity {
 pub(crate) struct Drive {
     gravity: Vec2,
     /// What gravity alone does along x and y.
-    pub(super) falling: [Pull; 2],
+    pub(super) falling: Pull<[i32; 2]>,
     /// The share of velocity, and of spin, that a tick takes away, in Q2.30.
     loss: [i32; 2],
     max_speed: Fx,
@@ -53,8 +54,7 @@ impl Drive {
         let gravity = settings.gravity * body.gravity_scale;
         Self {
             gravity,
-            falling: [gravity.x, gravity.y]
-                .map(|part| Axis::linear(units.shift, units).pull(raw(part), units)),
+            falling: Pull::new([raw(gravity.x), raw(gravity.y)], &Inertia::default(), units),
             loss,
             max_speed: body.max_speed.unwrap_or(Fx::MAX),
             is_damped: loss != [0; 2] || body.max_speed.is_some(),
@@ -69,28 +69,36 @@ impl Mover {
         Velocity { linear: self.motion.velocity, spin: self.motion.spin }
     }
 
+    #[inline(always)]
+    pub(super) fn set_velocity(&mut self, [x, y, spin, _]: Quad) {
+        self.motion.velocity = Vec2::new(Fx::from_raw(x), Fx::from_raw(y));
+        self.motion.spin = Fx::from_raw(spin);
+    }
+
     /// The velocity with which it would end the tick if nothing touched it.
     pub fn usual_velocity(&self, tick_rate: u32) -> Velocity {
-        let (start, acceleration) = (self.damped(), self.acceleration());
+        let (start, acceleration) = (self.damped().quad(), self.acceleration());
         Velocity::from_raw(core::array::from_fn(|i| {
-            start[i] + acceleration[i] / i64::from(tick_rate)
+            i64::from(start[i]) + acceleration[i] / i64::from(tick_rate)
         }))
     }
 
     /// Its velocity after a tick's damping, which rounds towards zero so that it ends at rest.
     #[inline(always)]
-    pub(super) fn damped(&self) -> [i64; 3] {
-        let [x, y, spin] = self.velocity().raw();
+    pub(super) fn damped(&self) -> Velocity {
+        let Velocity { linear: Vec2 { x, y }, spin } = self.velocity();
         if !self.drive.is_damped {
-            return [x, y, spin];
+            return self.velocity();
         }
-        let keep = |value: i64, loss: i32| value * i64::from((1 << 30) - loss) / (1 << 30);
-        let [linear, angular] = self.drive.loss;
-        let mut kept = Long { x: keep(x, linear), y: keep(y, linear) };
+        let keep = |value: Fx, loss: i32| {
+            Fx::from_raw((raw(value) * i64::from((1 << 30) - loss) / (1 << 30)) as i32)
+        };
+        let [loss, spin_loss] = self.drive.loss;
+        let mut linear = Vec2::new(keep(x, loss), keep(y, loss));
         if self.drive.max_speed < Fx::MAX {
-            kept = kept.to_vec2().clamp_length(self.drive.max_speed).into();
+            linear = linear.clamp_length(self.drive.max_speed);
         }
-        [kept.x, kept.y, keep(spin, angular)]
+        Velocity { linear, spin: keep(spin, spin_loss) }
     }
 
     /// Whether anything but gravity accelerates it.

@@ -1,7 +1,7 @@
 //! Bodies. Each has a [`BodyRecord`], which seldom changes. Unless it is static it also has a
 //! [`Mover`], which holds all that a step reads and writes.
 
-mod axis;
+mod axes;
 mod catch;
 mod def;
 mod drive;

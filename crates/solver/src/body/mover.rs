@@ -2,6 +2,7 @@
 
 use super::{BodyKind, Drive, Inertia};
 use crate::checksum::{Domain, word};
+use crate::lanes::{Four, Simd};
 use crate::narrow_phase::Step;
 use crate::store::{Digested, NONE};
 use fixmunk_math::{Angle, Fx, Rot, Vec2, Wide, WideVec2};
@@ -110,20 +111,18 @@ impl Mover {
         self.motion.position = origin + self.rot.rotate(self.inertia.centre);
     }
 
-    /// Its stance after `step`.
     #[inline(always)]
-    pub fn stance(&self, step: Step) -> Stance {
+    pub fn stance(&self) -> Stance {
         let Motion { position, angle, .. } = &self.motion;
-        Stance([
-            position.x.raw().wrapping_add(step.shift.x.raw()),
-            position.y.raw().wrapping_add(step.shift.y.raw()),
-            (angle.raw() as i32).wrapping_add(step.turn.raw()),
-        ])
+        Stance([position.x.raw(), position.y.raw(), angle.raw() as i32])
     }
 
     #[inline(always)]
-    pub fn predict(&mut self, step: Step) {
-        (self.step, self.ahead) = (step, self.stance(step));
+    pub fn predict(&mut self, simd: impl Simd, step: Step) {
+        let Stance([x, y, angle]) = self.stance();
+        let [x, y, angle, _] =
+            (Four::new(simd, [x, y, angle, 0]) + Four::new(simd, step.quad())).quad();
+        (self.step, self.ahead) = (step, Stance([x, y, angle]));
     }
 
     /// The velocity of the part of it that is at `point`, in the world.

@@ -18,8 +18,8 @@ pub(crate) use pairs::{Candidate, Search};
 pub(crate) use proxy::{Proxy, Site};
 
 use crate::body::{GROUND, Mover};
-use crate::lanes::{Backend, with_lanes};
-use crate::long::{Long, raw};
+use crate::contact::Clearance;
+use crate::lanes::{Backend, PLAIN, Quad, Simd, with_lanes};
 use crate::macros::clone_in_place;
 use crate::narrow_phase::Step;
 use crate::shape::ShapeRecord;
@@ -29,10 +29,11 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::{ControlFlow, Index};
 use fixmunk_math::Aabb;
+use pairs::Near;
 use tree::Tree;
 
-/// A roomy box has room for this many ticks at the shape's present velocity.
-const TICKS_AHEAD: i32 = 4;
+/// A body is checked for loose boxes once in this many ticks.
+pub(crate) const TICKS_BETWEEN_TURNS: u64 = 32;
 
 /// Proxies, with a tree of their roomy boxes.
 #[derive(Default)]
@@ -72,7 +73,7 @@ pub(crate) struct BroadPhase {
     pub moving: Layer,
     /// Copies of the space share it until one of them changes it.
     pub fixed: Arc<Layer>,
-    near: Vec<[Site; 2]>,
+    near: Vec<Near>,
     moved: Vec<Moved>,
     fixed_changed: bool,
     /// The ticks for which pairs will still be found without the near list.
@@ -161,99 +162,86 @@ impl BroadPhase {
 
     /// Notes that a body has woken or gone to sleep.
     pub fn set_awake(&mut self, mover: &Mover, awake: bool, units: &Units) {
-        self.each_proxy(mover, |this, index| {
-            let proxy = &mut this.moving.proxies[index];
-            (proxy.awake, proxy.swept) = (awake, proxy.resting(units));
-            this.make_room(index, this.moving.proxies[index].swept, mover.step, units);
-            if awake {
-                this.refresh(Site::moving(index));
+        let mut next = mover.first_proxy;
+        while let Some(proxy) = self.moving.proxies.get_mut(next) {
+            let (index, swept) = (core::mem::replace(&mut next, proxy.next), proxy.resting(units));
+            (proxy.awake, proxy.swept) = (awake, swept);
+            if !proxy.has_room_for(PLAIN, swept) {
+                self.refit(PLAIN, index, swept, mover.step, units);
             }
-        });
+            if awake {
+                self.refresh(Site::moving(index));
+            }
+        }
     }
 
-    /// Stretches a body's swept boxes over its predicted step.
+    /// Stretches a body's swept boxes over its predicted step. If it is its `turn`, a roomy box that
+    /// dates from a faster time is made smaller.
     #[inline(always)]
-    pub fn sweep(&mut self, mover: &Mover, units: &Units) {
-        self.each_proxy(mover, |this, index| {
-            let proxy = &mut this.moving.proxies[index];
-            let swept = mover.step.sweep(proxy.bounds, proxy.swing, units.part);
+    pub fn sweep(&mut self, simd: impl Simd, mover: &Mover, turn: bool, units: &Units) {
+        let mut next = mover.first_proxy;
+        while let Some(proxy) = self.moving.proxies.get_mut(next) {
+            let swept = mover.step.sweep(simd, proxy.bounds, proxy.swing, units.part);
+            let index = core::mem::replace(&mut next, proxy.next);
             proxy.swept = swept;
-            this.make_room(index, swept, mover.step, units);
-        });
+            if !proxy.has_room_for(simd, swept) || turn && proxy.is_loose(mover.step, units) {
+                self.refit(simd, index, swept, mover.step, units);
+            }
+        }
     }
 
     /// Moves a body's proxies to where the body now is.
     #[inline(always)]
     pub fn follow(
         &mut self,
-        mover: &Mover,
-        step: Step,
+        simd: impl Simd,
+        (mover, step): (&Mover, &Quad),
         shapes: &Paged<ShapeRecord>,
         units: &Units,
     ) {
-        self.each_proxy(
-            mover,
-            #[inline(always)]
-            |this, index| {
-                let proxy = &mut this.moving.proxies[index];
-                proxy.place(
-                    &mover.pose(),
-                    if proxy.round { &[] } else { &shapes[proxy.shape].hull.corners },
-                );
-                let bounds = proxy.bounds;
-                this.make_room(index, bounds, step, units);
-            },
-        );
+        let mut next = mover.first_proxy;
+        while let Some(proxy) = self.moving.proxies.get_mut(next) {
+            let corners = if proxy.round { &[][..] } else { &shapes[proxy.shape].hull.corners };
+            proxy.place(simd, &mover.pose(), corners);
+            let (index, bounds) = (core::mem::replace(&mut next, proxy.next), proxy.bounds);
+            if !proxy.has_room_for(simd, bounds) {
+                self.refit(simd, index, bounds, Step::from_quad(*step), units);
+            }
+        }
     }
 
     /// Lists a pair whose contact has ended, if it is still near.
     pub fn relist(&mut self, sites: [Site; 2]) {
         if self[sites[0]].roomy.overlaps(self[sites[1]].roomy) && self.crowded_for == 0 {
-            self.near.push(sites);
+            self.near.push(Near::from(sites));
         }
     }
 
     /// Strikes a candidate that has become a contact off the near list.
     pub fn unlist(&mut self, place: u32) {
         if let Some(pair) = self.near.get_mut(place as usize) {
-            pair[0] = Site::NONE;
+            pair.sites[0] = Site::NONE;
         }
     }
 
+    /// What is known of the pair at a place in the near list.
     #[inline(always)]
-    fn each_proxy(&mut self, mover: &Mover, mut visit: impl FnMut(&mut Self, u32)) {
-        let mut index = mover.first_proxy;
-        while index != NONE {
-            visit(self, index);
-            index = self.moving.proxies[index].next;
+    pub fn clearance(&self, place: u32) -> Option<&Clearance> {
+        self.near.get(place as usize).map(|pair| &pair.clearance)
+    }
+
+    pub fn set_clearance(&mut self, place: u32, clearance: Clearance) {
+        if let Some(pair) = self.near.get_mut(place as usize) {
+            pair.clearance = clearance;
         }
     }
 
-    /// Makes sure that a roomy box covers `needed`.
+    /// Makes a roomy box that covers `needed`.
     #[inline(always)]
-    fn make_room(&mut self, index: u32, needed: Aabb, step: Step, units: &Units) {
-        // Comparing one value at a time keeps `needed` in registers.
-        let roomy = &self.moving.proxies[index].roomy;
-        let room = [
-            raw(needed.min.x) - raw(roomy.min.x),
-            raw(needed.min.y) - raw(roomy.min.y),
-            raw(roomy.max.x) - raw(needed.max.x),
-            raw(roomy.max.y) - raw(needed.max.y),
-        ];
-        if room[0] | room[1] | room[2] | room[3] < 0 {
-            self.enlarge(index, needed, step, units);
-        }
-    }
-
-    #[inline(never)]
-    fn enlarge(&mut self, index: u32, needed: Aabb, step: Step, units: &Units) {
+    fn refit(&mut self, simd: impl Simd, index: u32, needed: Aabb, step: Step, units: &Units) {
         self.note_move(index);
         let proxy = &mut self.moving.proxies[index];
-        let margin = units.margin.min(raw(proxy.inner) / 4);
-        // A fast shape would sweep up too many neighbours.
-        let fast = Long::from(step.shift).span() > 8 * units.margin;
-        let ahead = Step { shift: step.shift * if fast { 0 } else { TICKS_AHEAD }, ..step };
-        proxy.roomy = ahead.sweep(needed, proxy.swing, margin);
+        proxy.roomy = proxy.room_around(simd, needed, step, units);
         self.moving.tree.update(index, proxy.roomy);
     }
 

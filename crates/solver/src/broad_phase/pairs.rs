@@ -1,9 +1,10 @@
 //! Keeps the near list true, and picks this tick's candidates from it.
 
 use super::tree::Entry;
-use super::{Moved, Site};
+use super::{BroadPhase, Moved, Site};
 use crate::Space;
-use crate::lanes::{Lanes, with_lanes};
+use crate::contact::Clearance;
+use crate::lanes::{Lanes, Simd, with_lanes};
 use crate::limits::CROWD;
 use crate::store::NONE;
 use alloc::sync::Arc;
@@ -15,6 +16,19 @@ const NEAR_PAIRS_PER_SHAPE: usize = 64;
 /// With more shapes than this, the near list is kept roughly in the order of their memory.
 const MANY_SHAPES: usize = 32_768;
 const CROWDED_TICKS: u8 = 32;
+
+/// A pair without a contact whose roomy boxes overlap.
+#[derive(Clone, Copy)]
+pub(super) struct Near {
+    pub sites: [Site; 2],
+    pub clearance: Clearance,
+}
+
+impl From<[Site; 2]> for Near {
+    fn from(sites: [Site; 2]) -> Self {
+        Self { sites, clearance: Clearance::default() }
+    }
+}
 
 /// A pair without a contact whose swept boxes overlap.
 #[derive(Clone, Copy)]
@@ -56,11 +70,10 @@ impl Space {
             Arc::make_mut(&mut broad.fixed).tree.build(&mut search.entries);
         }
         self.review_near_list();
-        search.candidates.clear();
         search.found.clear();
         search.crowded = 0;
         if self.broad_phase.crowded_for == 0 && self.discover(&mut search.found).is_continue() {
-            self.scan_near_list(search);
+            with_lanes!(self.backend, lanes => self.scan_near_list(lanes.simd(), search));
             self.thin_crowds(search);
         } else {
             self.broad_phase.near.clear();
@@ -69,6 +82,7 @@ impl Space {
             } else {
                 self.broad_phase.crowded_for
             };
+            search.candidates.clear();
             self.search_directly(search);
         }
         let broad = &mut self.broad_phase;
@@ -180,36 +194,34 @@ impl Space {
     }
 
     /// Drops the pairs that are no longer near, adds those just found, and picks the candidates.
-    #[inline(never)]
-    fn scan_near_list(&mut self, search: &mut Search) {
-        let mut near = core::mem::take(&mut self.broad_phase.near);
+    #[inline(always)]
+    fn scan_near_list(&mut self, simd: impl Simd, search: &mut Search) {
+        let BroadPhase { near, moving, fixed, .. } = &mut self.broad_phase;
         if search.unsorted > near.len().max(MANY_SHAPES) / 2 {
             search.unsorted = 0;
-            if self.broad_phase.moving.proxies.len() > MANY_SHAPES {
-                near.sort_unstable_by_key(|[a, _]| a.index());
+            if moving.proxies.len() > MANY_SHAPES {
+                near.sort_unstable_by_key(|pair| pair.sites[0].index());
             }
         }
-        let (broad, old) = (&self.broad_phase, near.len());
-        near.extend_from_slice(&search.found);
+        let (layers, old) = ([moving.proxies.as_slice(), fixed.proxies.as_slice()], near.len());
+        near.extend(search.found.iter().copied().map(Near::from));
         search.unsorted += search.found.len();
         // Every pair is written, and the counts say which stay: a branch would be mispredicted.
         search.candidates.resize(near.len(), Candidate { sites: [Site::NONE; 2], place: NONE });
+        let (pairs, candidates) = (&mut near[..], &mut search.candidates[..]);
         let (mut kept, mut picked) = (0, 0);
-        for place in 0..near.len() {
-            let sites = near[place];
-            if sites[0] == Site::NONE {
-                continue;
-            }
-            let (a, b) = (&broad.moving.proxies[sites[0].index()], &broad[sites[1]]);
-            let stays = (place >= old)
-                | !(a.fresh | b.fresh) & (a.awake | b.awake) & a.roomy.overlaps(b.roomy);
-            near[kept] = sites;
-            search.candidates[picked] = Candidate { sites, place: kept as u32 };
+        for place in 0..pairs.len() {
+            let sites = pairs[place].sites;
+            let Some(a) = layers[0].get(sites[0].index() as usize) else { continue };
+            let b = &layers[usize::from(sites[1].is_fixed())][sites[1].index() as usize];
+            let [is_near, is_swept] = a.overlaps(simd, b);
+            let stays = (place >= old) | !(a.fresh | b.fresh) & (a.awake | b.awake) & is_near;
+            pairs[kept] = pairs[place];
+            candidates[picked] = Candidate { sites, place: kept as u32 };
             kept += usize::from(stays);
-            picked += usize::from(stays & a.swept.overlaps(b.swept));
+            picked += usize::from(stays & is_swept);
         }
         near.truncate(kept);
         search.candidates.truncate(picked);
-        self.broad_phase.near = near;
     }
 }

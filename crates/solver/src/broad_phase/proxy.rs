@@ -1,11 +1,17 @@
 //! Where a shape is now.
 
+use super::tree::Bounds;
 use crate::body::{GROUND, Pose};
+use crate::lanes::{Four, PLAIN, Simd};
 use crate::long::{Long, raw};
+use crate::narrow_phase::Step;
 use crate::shape::{Corner, Hull, Placed};
 use crate::store::NONE;
 use crate::units::Units;
 use fixmunk_math::{Aabb, Fx, Rot, Vec2};
+
+/// A roomy box has room for this many ticks at the shape's present velocity.
+const TICKS_AHEAD: i32 = 4;
 
 /// Names a [`Proxy`]: its index, and whether it is in the static layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,14 +104,51 @@ impl Proxy {
 
     /// Follows its body to `pose`.
     #[inline(always)]
-    pub fn place(&mut self, pose: &Pose, corners: &[Corner]) {
+    pub fn place(&mut self, simd: impl Simd, pose: &Pose, corners: &[Corner]) {
         let mut centre = Long::from(pose.centre);
         (self.centre, self.rot) = (pose.centre, pose.rot);
         if self.offset != Vec2::ZERO {
             centre = centre + Long::from(self.offset).rotated(pose.rot);
             self.centre = centre.to_vec2();
         }
-        self.bounds = Placed { corners, radius: raw(self.radius), centre, rot: pose.rot }.bounds();
+        self.bounds =
+            Placed { corners, radius: raw(self.radius), centre, rot: pose.rot }.bounds(simd);
+    }
+
+    #[inline(always)]
+    pub(super) fn has_room_for(&self, simd: impl Simd, needed: Aabb) -> bool {
+        Four::from_box(simd, self.roomy).at_most(Four::from_box(simd, needed))
+    }
+
+    /// A roomy box for it, given the box that it needs and its latest step.
+    #[inline(always)]
+    pub(super) fn room_around(
+        &self,
+        simd: impl Simd,
+        needed: Aabb,
+        step: Step,
+        units: &Units,
+    ) -> Aabb {
+        // A fast shape would sweep up too many neighbours.
+        let fast = Long::from(step.shift).span() > 8 * units.margin;
+        let ahead = Step { shift: step.shift * if fast { 0 } else { TICKS_AHEAD }, ..step };
+        ahead.sweep(simd, needed, self.swing, units.margin.min(raw(self.inner) / 4))
+    }
+
+    /// Whether its roomy box is much larger than a new one would be.
+    #[inline(never)]
+    pub(super) fn is_loose(&self, step: Step, units: &Units) -> bool {
+        let new = self.room_around(PLAIN, self.swept, step, units);
+        8 * Bounds::from(self.roomy).size() > 9 * Bounds::from(new).size()
+    }
+
+    /// Whether their roomy boxes overlap, and whether their swept ones do.
+    #[inline(always)]
+    pub(super) fn overlaps(&self, simd: impl Simd, other: &Self) -> [bool; 2] {
+        [
+            Four::from_box(simd, self.roomy).overlaps(Four::from_box(simd, other.roomy)),
+            Four::from_box(simd, self.swept).overlaps(Four::from_box(simd, other.swept)),
+        ]
     }
 
     /// The swept box of a shape that is not going anywhere.

@@ -8,6 +8,7 @@ use super::block::Block;
 use super::row::{Row, Rows};
 use crate::Space;
 use crate::body::Pose;
+use crate::lanes::PLAIN;
 use crate::long::round;
 use crate::solve::Bodies;
 use fixmunk_math::{Wide, wide};
@@ -30,7 +31,8 @@ impl Space {
                     let mover = &self.movers[block.movers[side]];
                     if mover.is_dynamic() {
                         let travel = bodies.divert(mover.row, change);
-                        poses[block.gauge.poses[side]] = mover.pose_after(travel, &self.units);
+                        poses[block.gauge.poses[side]] =
+                            mover.pose_after(PLAIN, travel, &self.units);
                     }
                 }
             }

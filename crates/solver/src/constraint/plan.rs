@@ -10,7 +10,7 @@ use super::block::Block;
 use super::hinge::Hinges;
 use super::rod::{Rods, Span};
 use crate::body::{GROUND, Pose};
-use crate::lanes::{BATCH, Backend, each_window, with_lanes};
+use crate::lanes::{BATCH, Backend, Lanes, each_window, with_lanes};
 use crate::solve::{Bodies, Scratch};
 use crate::units::Units;
 use crate::{Event, Joint, Space};
@@ -68,11 +68,14 @@ impl Plan {
 
     /// Follows the bodies after they have moved, and takes back the speed that pushing gave.
     pub fn relax(&mut self, space: &Space, bodies: &mut Bodies) {
-        for &(place, mover) in &self.posed {
-            let mover = &space.movers[mover];
-            self.poses[place] = mover.pose_after(bodies.travel[mover.row as usize], &space.units);
+        if !self.blocks.is_empty() {
+            with_lanes!(space.backend, lanes => for &(place, mover) in &self.posed {
+                let mover = &space.movers[mover];
+                let travel = bodies.travel[mover.row as usize];
+                self.poses[place] = mover.pose_after(lanes.simd(), travel, &space.units);
+            });
+            space.mend_motion(&self.blocks, &mut self.poses, bodies);
         }
-        space.mend_motion(&self.blocks, &mut self.poses, bodies);
         let Bodies { moved, unconstrained, velocity, .. } = bodies;
         let (moved, unconstrained, velocities) =
             (&moved[..], &mut unconstrained[..], &mut velocity[..]);

@@ -38,7 +38,7 @@ impl Space {
     #[inline(never)]
     pub(crate) fn admit_contacts(&mut self, listener: &mut Listener, scratch: &mut Scratch) {
         for candidate in &scratch.search.candidates {
-            if let Some(meeting) = self.meet(candidate.sites, self.units.touch) {
+            if let Some(meeting) = self.meet_candidate(candidate) {
                 scratch.arrivals.push(Arrival {
                     place: candidate.place,
                     ..self.arrival(candidate.sites, meeting)

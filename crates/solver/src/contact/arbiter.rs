@@ -58,7 +58,7 @@ impl Space {
     /// Where the shapes of a contact will meet, if they are still apart. Only before the solve.
     pub(crate) fn impact_ahead(&self, slot: u32) -> Option<Manifold> {
         let contact = Some(&self.contacts[slot]).filter(|contact| contact.fit == Fit::Brief)?;
-        let meeting = self.meet(contact.sites, self.units.touch)?;
+        let meeting = self.meet(contact.sites, self.units.touch).ok()?;
         (meeting.time > Time::START).then_some(meeting.manifold)
     }
 }

@@ -6,7 +6,7 @@ use crate::body::{GROUND, Mover};
 use crate::broad_phase::Site;
 use crate::long::{Length, Long, alignment, raw, round};
 use crate::macros::both;
-use crate::narrow_phase::{Gap, Manifold, Path, Step, Time, first_impact};
+use crate::narrow_phase::{Gap, Manifold, Path, Time, first_impact};
 use crate::solve::Scratch;
 use crate::store::Cursor;
 use crate::units::Units;
@@ -54,7 +54,8 @@ impl Space {
     fn rebuild_contact(&mut self, slot: u32, scratch: &mut Scratch) {
         let Contact { sites, normal, mode, .. } = self.contacts[slot];
         let near = self.broad_phase[sites[0]].swept.overlaps(self.broad_phase[sites[1]].swept);
-        let Some(meeting) = (if near { self.meet(sites, self.units.part) } else { None }) else {
+        let Some(meeting) = (if near { self.meet(sites, self.units.part).ok() } else { None })
+        else {
             return scratch.parted.push(slot);
         };
         let turned =
@@ -67,20 +68,24 @@ impl Space {
         }
     }
 
-    /// Where two shapes are within `tolerance` now, or else where their predicted steps meet.
+    /// Where two shapes are within `tolerance` now, or else where their predicted steps meet. If they
+    /// do not, they are at least so far apart, by a measure that changes no faster than they move.
     #[inline(always)]
-    pub(super) fn meet(&self, [a, b]: [Site; 2], tolerance: Length) -> Option<Meeting> {
+    pub(super) fn meet(&self, [a, b]: [Site; 2], tolerance: Length) -> Result<Meeting, Length> {
         let (path_a, path_b, touch) = (self.path(a), self.path(b), self.units.touch);
         let (start_a, start_b) = (&path_a.start, &path_b.start);
         let gap =
             Gap::within(start_a, start_b, touch / 2, tolerance.max(path_a.most_closing(&path_b)))?;
         if gap.separation <= tolerance {
-            return Some(Meeting {
-                time: Time::START,
-                manifold: Manifold::new(start_a, start_b, &gap, touch),
-            });
+            let manifold = Manifold::new(start_a, start_b, &gap, touch);
+            return Ok(Meeting { time: Time::START, manifold });
         }
-        Meeting::ahead(&path_a, &path_b, gap, touch)
+        let is_round = start_a.corners.is_empty() || start_b.corners.is_empty();
+        Meeting::ahead(&path_a, &path_b, gap, touch).ok_or(if is_round {
+            gap.separation
+        } else {
+            0
+        })
     }
 
     /// Builds a contact's rows from a new manifold, and carries its impulses over.
@@ -127,8 +132,7 @@ impl Space {
         grip.arms[2] =
             both!(side => movers[side].inertia.arm(reach(side, deepest).fine_dot(normal), units));
         grip.impulses = contact.impulses_for(&grip);
-        contact.bearing =
-            Bearing::new(movers[0].stance(Step::default()), movers[1].stance(Step::default()));
+        contact.bearing = Bearing::new(movers[0].stance(), movers[1].stance());
         contact.set_grip(&grip, both!(side => movers[side].inertia.gain), units);
         contact.fit = if swept { Fit::Brief } else { Fit::Lasting };
     }

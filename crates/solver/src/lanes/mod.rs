@@ -5,6 +5,7 @@
 //! Kernels are written once, over [`Lanes`], and must be `#[inline(always)]` all the way down so
 //! that they are compiled for the instruction set that [`with_lanes`] picks.
 
+mod four;
 mod level;
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -17,6 +18,8 @@ mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+pub(crate) use fearless_simd::Simd;
+pub(crate) use four::{Four, PLAIN};
 pub(crate) use level::{Backend, with_lanes};
 pub use level::{SimdLevel, UnknownSimdLevel};
 pub(crate) use number::{Int, Sum, Window, each_window};
@@ -74,6 +77,9 @@ pub(crate) trait Lanes: Copy {
     /// The back end for full batches. It may work on two registers at once, since a kernel is one
     /// long chain of dependent instructions that leaves most of a core idle.
     type Widest: Lanes;
+
+    /// Its instruction set, for a [`Four`].
+    fn simd(self) -> impl Simd;
 
     fn widest(self) -> Self::Widest;
 

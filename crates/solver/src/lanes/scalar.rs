@@ -1,6 +1,6 @@
 //! One lane: the portable back end, and the one that checks for overflow in debug builds.
 
-use super::{Column, FAN, FIELDS, Lanes, Quad, Sides, row_at};
+use super::{Column, FAN, FIELDS, Lanes, Quad, Sides, Simd, row_at};
 
 /// One lane, in an `i64`. If it `CLAMPS`, a value that outgrows 32 bits saturates.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +28,11 @@ impl<const CLAMPS: bool> Lanes for Lane<CLAMPS> {
     const WIDTH: usize = 1;
     type Raw = i64;
     type Widest = Self;
+
+    #[inline(always)]
+    fn simd(self) -> impl Simd {
+        super::PLAIN
+    }
 
     #[inline(always)]
     fn widest(self) -> Self {

@@ -37,6 +37,11 @@ impl<S: Native> Lanes for Twin<S> {
     );
 
     #[inline(always)]
+    fn simd(self) -> impl Simd {
+        self.0.0
+    }
+
+    #[inline(always)]
     fn widest(self) -> Self {
         self
     }

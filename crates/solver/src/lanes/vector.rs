@@ -92,6 +92,11 @@ impl<S: Native> Lanes for Vector<S> {
     type Widest = Twin<S>;
 
     #[inline(always)]
+    fn simd(self) -> impl Simd {
+        self.0
+    }
+
+    #[inline(always)]
     fn widest(self) -> Twin<S> {
         Twin(self)
     }

@@ -88,26 +88,23 @@ impl Gap {
         Self::within(a, b, slack, Length::MAX / 2).expect("no two hulls are that far apart")
     }
 
-    /// The same, but it may give up once it is plain that they are further apart than `reach`.
+    /// The same, but it may give up once it is plain that they are further apart than `reach`. It
+    /// then says how far at least.
     #[inline(always)]
-    pub fn within(a: &Placed, b: &Placed, slack: Length, reach: Length) -> Option<Self> {
-        let reach = reach + a.radius + b.radius;
-        match (a.corners.is_empty(), b.corners.is_empty()) {
+    pub fn within(a: &Placed, b: &Placed, slack: Length, reach: Length) -> Result<Self, Length> {
+        let radii = a.radius + b.radius;
+        let reach = reach + radii;
+        let gap = match (a.corners.is_empty(), b.corners.is_empty()) {
             (true, true) => {
-                let way = b.centre - a.centre;
-                if reach < 1 << 30
-                    && way.span() < 1 << 30
-                    && way.x * way.x + way.y * way.y > reach * reach
-                {
-                    return None;
-                }
-                let (normal, distance) = way.polar();
-                Some(Self::at_point(a.centre, normal, distance, a.radius, b.radius))
+                let (normal, distance) = (b.centre - a.centre).polar();
+                not_past(reach, distance)
+                    .map(|_| Self::at_point(a.centre, normal, distance, a.radius, b.radius))
             }
             (false, true) => Self::hull_to_circle(a, b, reach),
             (true, false) => Self::hull_to_circle(b, a, reach).map(Self::reversed),
             (false, false) => Self::between_hulls(a, b, slack, reach),
-        }
+        };
+        gap.map_err(|distance| distance - radii)
     }
 
     /// The gap between a rounded point at `from` and another, `distance` along `normal`.
@@ -129,13 +126,11 @@ impl Gap {
         Self { normal: -self.normal, ..self }
     }
 
-    fn hull_to_circle(hull: &Placed, circle: &Placed, reach: Length) -> Option<Self> {
+    fn hull_to_circle(hull: &Placed, circle: &Placed, reach: Length) -> Result<Self, Length> {
         let centre = hull.local(circle.centre);
         let (highest, _) = hull.highest_edges(centre);
         let (height, corner) = (round(highest.0, 30), &hull.corners[highest.1]);
-        if height > reach {
-            return None;
-        }
+        not_past(reach, height)?;
         let along = (centre - corner.point.into()).beside(corner.normal);
         let inside = height < 0 && hull.corners.len() > 2;
         let (normal, distance) = if inside || (0..=raw(corner.edge_length)).contains(&along) {
@@ -145,14 +140,15 @@ impl Gap {
             (centre - nearest.point.into()).polar()
         };
         let inward = -normal.turned(hull.rot);
-        Some(Self::at_point(circle.centre, inward, distance, circle.radius, hull.radius).reversed())
+        Ok(Self::at_point(circle.centre, inward, distance, circle.radius, hull.radius).reversed())
     }
 
-    fn between_hulls(a: &Placed, b: &Placed, slack: Length, reach: Length) -> Option<Self> {
+    fn between_hulls(a: &Placed, b: &Placed, slack: Length, reach: Length) -> Result<Self, Length> {
         let b_in_a = b.rot.unturned(a.rot);
-        let (height_b, edge_b) = Some(best_edge(b, a, b_in_a)).filter(|best| best.0 <= reach)?;
-        let (height_a, edge_a) =
-            Some(best_edge(a, b, b_in_a.inverse())).filter(|best| best.0 <= reach)?;
+        let (height_b, edge_b) = best_edge(b, a, b_in_a);
+        not_past(reach, height_b)?;
+        let (height_a, edge_a) = best_edge(a, b, b_in_a.inverse());
+        not_past(reach, height_a)?;
         let of_b = height_a <= height_b + slack;
         let (owner, other, edge, height) =
             if of_b { (b, a, edge_b, height_b) } else { (a, b, edge_a, height_a) };
@@ -180,8 +176,13 @@ impl Gap {
                 feature: Feature::Edges { of_b, facing },
             },
         };
-        Some(if of_b { gap.reversed() } else { gap })
+        Ok(if of_b { gap.reversed() } else { gap })
     }
+}
+
+#[inline(always)]
+fn not_past(reach: Length, distance: Length) -> Result<(), Length> {
+    if distance <= reach { Ok(()) } else { Err(distance) }
 }
 
 impl Placed<'_> {

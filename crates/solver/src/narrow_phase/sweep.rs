@@ -1,6 +1,7 @@
 //! When two moving hulls first meet, by conservative advancement.
 
 use super::Gap;
+use crate::lanes::{Four, Quad, Simd};
 use crate::long::{Length, Long, raw, round};
 use crate::shape::Placed;
 use fixmunk_math::{Aabb, Fx, Rot, Vec2};
@@ -25,12 +26,23 @@ impl Time {
 
 /// How a body moves in a tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
 pub(crate) struct Step {
     pub shift: Vec2,
     pub turn: Fx,
 }
 
 impl Step {
+    #[inline(always)]
+    pub fn from_quad([x, y, turn, _]: Quad) -> Self {
+        Self { shift: Vec2::new(Fx::from_raw(x), Fx::from_raw(y)), turn: Fx::from_raw(turn) }
+    }
+
+    #[inline(always)]
+    pub fn quad(self) -> Quad {
+        [self.shift.x.raw(), self.shift.y.raw(), self.turn.raw(), 0]
+    }
+
     /// The part of it that is done by `time`.
     #[inline(always)]
     pub fn until(self, time: Time) -> Self {
@@ -46,12 +58,13 @@ impl Step {
 
     /// A box around all that a shape covers on the way, given the box in which it starts.
     #[inline(always)]
-    pub fn sweep(self, start: Aabb, swing: Fx, padding: Length) -> Aabb {
-        let room = self.arc(swing).min(2 * raw(swing)) + padding;
-        let Long { x, y } = self.shift.into();
-        let min = Long::from(start.min) + Long { x: x.min(0) - room, y: y.min(0) - room };
-        let max = Long::from(start.max) + Long { x: x.max(0) + room, y: y.max(0) + room };
-        Long::enclosing(min, max)
+    pub fn sweep(self, simd: impl Simd, start: Aabb, swing: Fx, padding: Length) -> Aabb {
+        let (start, [x, y, ..]) = (Four::from_box(simd, start), self.quad());
+        let (shift, minima) =
+            (start.with([x, y, x, y]).max(start.all(-i32::MAX)), start.with([-1, -1, 0, 0]));
+        let outward = (shift ^ minima) - minima;
+        let room = start.all((self.arc(swing).min(2 * raw(swing)) + padding) as i32);
+        start.lowered(outward.max(start.all(0))).lowered(room).to_box()
     }
 }
 

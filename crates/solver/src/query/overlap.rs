@@ -2,6 +2,7 @@
 
 use super::{Hit, Query};
 use crate::broad_phase::Site;
+use crate::lanes::PLAIN;
 use crate::long::{Length, Long, raw, round};
 use crate::narrow_phase::{Gap, Manifold, Path, first_impact};
 use crate::shape::{Hull, Placed};
@@ -53,7 +54,9 @@ impl Space {
         query: Query,
     ) -> Vec<Overlap> {
         let probe = probe.at(position, angle);
-        self.collect_sorted(probe.bounds(), query, |site| Some(((), self.overlap(&probe, site)?)))
+        self.collect_sorted(probe.bounds(PLAIN), query, |site| {
+            Some(((), self.overlap(&probe, site)?))
+        })
     }
 
     /// Fills `bodies` with the bodies that a probe overlaps or touches, each once and in key order,
@@ -68,7 +71,7 @@ impl Space {
     ) {
         let probe = probe.at(position, angle);
         bodies.clear();
-        self.each_in(probe.bounds(), query, false, |site| {
+        self.each_in(probe.bounds(PLAIN), query, false, |site| {
             let overlaps = probe.plainly_overlaps(&self.placed(site));
             if overlaps.unwrap_or_else(|| self.gap_from(&probe, site).1.separation <= 0) {
                 bodies.push(self.shape_at(site).body);
@@ -88,7 +91,7 @@ impl Space {
         query: Query,
     ) -> Option<Hit> {
         let path = Path::straight(probe.at(position, angle), translation);
-        let covered = path.step.sweep(path.start.bounds(), Fx::ZERO, CAST_TOLERANCE);
+        let covered = path.step.sweep(PLAIN, path.start.bounds(PLAIN), Fx::ZERO, CAST_TOLERANCE);
         let hits = self.collect_sorted(covered, query, |site| {
             let (shape, gap) = self.gap_from(&path.start, site);
             let (id, normal) = (self.shape_id(site), -gap.normal);

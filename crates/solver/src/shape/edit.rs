@@ -2,6 +2,7 @@
 
 use super::{Shape, ShapeDef, ShapeRecord};
 use crate::broad_phase::{Proxy, Site};
+use crate::lanes::PLAIN;
 use crate::limits::MAX_OBJECTS;
 use crate::narrow_phase::Gap;
 use crate::store::{NONE, Record};
@@ -173,7 +174,7 @@ impl Space {
         let mover = self.bodies[shape.body.0.slot].mover;
         let mut proxy =
             Proxy::new(slot, mover, &shape.hull, self.movers[mover].inertia.centre, &self.units);
-        proxy.place(&self.pose(shape.body.0.slot), &shape.hull.corners);
+        proxy.place(PLAIN, &self.pose(shape.body.0.slot), &shape.hull.corners);
         proxy
     }
 

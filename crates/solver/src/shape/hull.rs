@@ -3,6 +3,7 @@
 use super::Geometry;
 use crate::error::{Error, within};
 use crate::geometry::{MassProperties, convex_hull, mass_properties};
+use crate::lanes::{Four, Simd};
 use crate::limits;
 use crate::long::{Length, Long, alignment, raw};
 use alloc::boxed::Box;
@@ -160,23 +161,20 @@ impl Placed<'_> {
     }
 
     #[inline(always)]
-    pub fn bounds(&self) -> Aabb {
-        let (mut min, mut max) = (Long::default(), Long::default());
-        if let Some([first, second]) = self.half_of_parallelogram() {
-            let (a, b) = (
-                Long::from(first.point).rotated(self.rot),
-                Long::from(second.point).rotated(self.rot),
-            );
-            max = Long { x: a.x.abs().max(b.x.abs()), y: a.y.abs().max(b.y.abs()) };
-            min = -max;
-        } else {
-            for corner in self.corners {
-                let point = Long::from(corner.point).rotated(self.rot);
-                min = Long { x: min.x.min(point.x), y: min.y.min(point.y) };
-                max = Long { x: max.x.max(point.x), y: max.y.max(point.y) };
-            }
+    pub fn bounds(&self, simd: impl Simd) -> Aabb {
+        let (cos, sin) = (self.rot.cos_raw(), self.rot.sin_raw());
+        let (along, across) =
+            (Four::new(simd, [cos, sin, -cos, -sin]), Four::new(simd, [-sin, cos, sin, -cos]));
+        // How far a corner is from the centre: to the right, up, to the left and down.
+        let mut reach = along.all(0);
+        let half = self.half_of_parallelogram();
+        for Corner { point, .. } in half.map_or(self.corners, |half| half) {
+            let sum =
+                along.times(along.all(point.x.raw())) + across.times(along.all(point.y.raw()));
+            reach = reach.max(sum.round(30));
         }
-        let radius = Long { x: self.radius, y: self.radius };
-        Long::enclosing(self.centre + min - radius, self.centre + max + radius)
+        let reach = reach.swapped().max(reach & along.all(-i32::from(half.is_some())));
+        let centre = Four::from_box(simd, Aabb::around(self.centre.to_vec2()));
+        centre.lowered(reach + along.all(self.radius as i32)).to_box()
     }
 }

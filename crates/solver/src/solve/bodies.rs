@@ -96,10 +96,15 @@ impl Bodies {
         self.len() as u32 - 1
     }
 
-    /// Each mover, with its final velocity and its travel.
-    pub fn results(&self) -> impl Iterator<Item = (u32, &Quad, &Quad)> {
-        let rows = self.velocity[RESTING_ROWS..].iter().zip(&self.travel[RESTING_ROWS..]);
-        self.movers.iter().zip(rows).map(|(&mover, (velocity, travel))| (mover, velocity, travel))
+    /// The movers, with their final velocities and their travel, `count` at a time.
+    #[inline(always)]
+    pub fn results(&self, count: usize) -> impl Iterator<Item = (&[u32], &[Quad], &[Quad])> {
+        let [velocity, travel] =
+            [&self.velocity, &self.travel].map(|array| array[RESTING_ROWS..].chunks(count));
+        self.movers
+            .chunks(count)
+            .zip(velocity.zip(travel))
+            .map(|(movers, (velocity, travel))| (movers, velocity, travel))
     }
 
     pub fn forget_last_impulses(&mut self) {

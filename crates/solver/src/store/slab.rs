@@ -58,6 +58,18 @@ impl<T> Slab<T> {
         self.values.truncate(len);
     }
 
+    /// Every slot, in use or not.
+    #[inline(always)]
+    pub fn as_slice(&self) -> &[T] {
+        &self.values
+    }
+
+    /// The value in a slot, unless that is [`NONE`](super::NONE).
+    #[inline(always)]
+    pub fn get_mut(&mut self, slot: u32) -> Option<&mut T> {
+        self.values.get_mut(slot as usize)
+    }
+
     pub fn insert(&mut self, value: T) -> u32 {
         if let Some(slot) = self.free.pop() {
             self[slot] = value;
