@@ -36,6 +36,8 @@ struct Struck {
     time: i64,
     /// The first and the last round in which it had one.
     rounds: [u32; 2],
+    /// The clock when an impact last changed its velocity.
+    changed: u32,
 }
 
 /// The impacts of one substep.
@@ -50,6 +52,8 @@ pub(crate) struct Bounces {
     impacts: Vec<Impact>,
     suspects: Vec<u32>,
     any_elastic: bool,
+    /// Counts the pushes of this substep that have changed something, from 1.
+    clock: u32,
 }
 
 /// Picks out the contacts that may be about to bounce.
@@ -65,25 +69,34 @@ fn threshold<L: Lanes>(at: Window<L>, load: Int<L>, [least, most]: [i32; 2]) -> 
     (load * at.constant(SUBSTEPS_OF_LOAD << 8)).round_within(8, most).max(at.constant(least))
 }
 
+impl Batch {
+    /// Negative where a point is fast enough to bounce, and reaches its gap in this substep.
+    #[inline(always)]
+    fn spare<L: Lanes, const TWO: bool>(
+        &self,
+        at: Window<L>,
+        velocities: &[Quad],
+        limits: [i32; 2],
+    ) -> Int<L> {
+        let speeds = Pair::read(at, self, velocities).normal_speeds::<TWO>(at, &self.rows);
+        let ([first, second, _], gaps) =
+            (self.rows.impulses::<L, TWO>(at), self.rows.gaps::<L, TWO>(at));
+        let slowest = threshold(at, first + second, limits);
+        let [first, second] =
+            both!(point => speeds[point] + gaps[point].max(slowest) - at.constant(1));
+        // A lane of one point has no second mass.
+        if TWO { first.min(second.if_negative(-at.get(&self.rows.second.row.mass))) } else { first }
+    }
+}
+
 impl Pass for Detect<'_> {
     #[inline(always)]
     fn run<L: Lanes, const TWO: bool>(&mut self, at: Window<L>, batch: &mut Batch) {
-        if !batch.elastic {
-            return;
-        }
-        let speeds = Pair::read(at, batch, self.velocities).normal_speeds::<TWO>(at, &batch.rows);
-        let ([first, second, _], gaps) =
-            (batch.rows.impulses::<L, TWO>(at), batch.rows.gaps::<L, TWO>(at));
-        let slowest = threshold(at, first + second, self.speeds);
-        // Negative where a point is fast enough, and reaches its gap in this substep.
-        let [mut least, second] =
-            both!(point => speeds[point] + gaps[point].max(slowest) - at.constant(1));
-        if TWO {
-            // A lane of one point has no second mass.
-            least = least.min(second.if_negative(-at.get(&batch.rows.second.row.mass)));
-        }
-        for lane in at.where_negative(least).below(batch.len) {
-            self.suspects.push(batch.first_lane + lane as u32);
+        if batch.elastic {
+            let spare = batch.spare::<L, TWO>(at, self.velocities, self.speeds);
+            for lane in at.where_negative(spare).below(batch.len) {
+                self.suspects.push(batch.first_lane + lane as u32);
+            }
         }
     }
 }
@@ -119,6 +132,7 @@ impl Bounces {
     /// Resolves the impacts of this substep. The velocities include its gravity and no warm start.
     pub fn resolve(&mut self, space: &Space, batches: &mut Batches, bodies: &mut Bodies) {
         let speeds = space.units.bounce_speeds;
+        self.clock = 1;
         batches.sweep(
             space.backend,
             Detect { velocities: &bodies.velocity, speeds, suspects: &mut self.suspects },
@@ -133,18 +147,11 @@ impl Bounces {
             while let Some(lane) = self.suspects.pop() {
                 self.examine(space, batches, bodies, lane, round);
             }
-            for _ in 0..SWEEPS {
-                let impacts = self.impacts[start..].iter_mut();
-                if !impacts.fold(false, |changed, impact| {
-                    impact.push(batches, &mut bodies.velocity) | changed
-                }) {
-                    break;
-                }
-            }
+            self.settle(start, batches, bodies);
             self.impacts[start..]
                 .iter_mut()
                 .for_each(|impact| impact.rub(batches, &mut bodies.velocity));
-            self.suspect_neighbours(round);
+            self.suspect_neighbours(round, batches, bodies, speeds);
         }
         self.suspects.clear();
         self.keep_undisturbed(batches);
@@ -179,6 +186,34 @@ impl Bounces {
         self.struck.drain(..).for_each(|struck| self.places[struck.row as usize] = NONE);
     }
 
+    /// Solves the impacts from `start` on together. Each is pushed again only if one of its bodies
+    /// has been changed since.
+    fn settle(&mut self, start: usize, batches: &Batches, bodies: &mut Bodies) {
+        for _ in 0..SWEEPS {
+            let before = self.clock;
+            for impact in &mut self.impacts[start..] {
+                let (batch, lane) = batches.lane(impact.lane);
+                let places = both!(side => self.places[batch.bodies[side].row(lane)] as usize);
+                let changed =
+                    both!(side => self.struck.get(places[side]).map_or(0, |struck| struck.changed));
+                if impact.settled >= changed[0].max(changed[1]).max(1) {
+                    continue;
+                }
+                impact.settled = self.clock;
+                if impact.push(batches, &mut bodies.velocity) {
+                    self.clock += 1;
+                    // One push is exact for a lone point, and not always for two.
+                    impact.settled +=
+                        u32::from(batch.rows.second.row.mass[lane] == 0 || !batch.two_points);
+                    both!(side => self.struck.get_mut(places[side]).map(|struck| struck.changed = self.clock));
+                }
+            }
+            if self.clock == before {
+                return;
+            }
+        }
+    }
+
     /// Records an impact if the contact in `lane` is about to have one.
     fn examine(
         &mut self,
@@ -189,11 +224,11 @@ impl Bounces {
         round: u32,
     ) {
         let (batch, index) = batches.lane(lane);
-        let (contact, at) = (&space.contacts[batch.contacts[index]], Window::lane(index));
-        let (elasticity, speeds) =
-            (raw(contact.material.elasticity), batch.speeds(at, &bodies.velocity));
-        let closing = |place: usize| -speeds[place] > space.units.bounce_speeds[0];
-        if elasticity == 0 || !(closing(0) || contact.two_points && closing(1)) {
+        let at = Window::lane(index);
+        let (speeds, contact) =
+            (batch.speeds(at, &bodies.velocity), &space.contacts[batch.contacts[index]]);
+        let elasticity = raw(contact.material.elasticity);
+        if elasticity == 0 {
             return;
         }
         let pushes = batch.speeds(at, &bodies.push);
@@ -244,16 +279,32 @@ impl Bounces {
                     before: bodies.velocity[row as usize],
                     time,
                     rounds: [round; 2],
+                    changed: 0,
                 });
             }
         }
     }
 
-    fn suspect_neighbours(&mut self, round: u32) {
+    /// Looks for impacts among the elastic contacts of the bodies that this round has struck.
+    fn suspect_neighbours(
+        &mut self,
+        round: u32,
+        batches: &Batches,
+        bodies: &Bodies,
+        limits: [i32; 2],
+    ) {
         for struck in self.struck.iter().filter(|struck| struck.rounds[1] == round) {
             let mut link = self.first[struck.row as usize];
             while link != NONE {
+                let (batch, lane) = batches.lane(link / 2);
+                let (at, velocities) = (Window::lane(lane), &bodies.velocity);
+                let spare = match batch.two_points {
+                    true => batch.spare::<_, true>(at, velocities, limits),
+                    false => batch.spare::<_, false>(at, velocities, limits),
+                };
+                // Most are not closing, and a branch would be mispredicted.
                 self.suspects.push(link / 2);
+                self.suspects.truncate(self.suspects.len() - usize::from(spare.get() >= 0));
                 link = self.next[link as usize];
             }
         }

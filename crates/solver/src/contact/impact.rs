@@ -13,6 +13,8 @@ pub(super) struct Impact {
     /// A batch's index times sixteen, plus a lane.
     pub lane: u32,
     pub round: u32,
+    /// The clock of the last change that it has allowed for, or 0 before its first push.
+    pub settled: u32,
     /// Each point's target speed, negated.
     bias: [i32; 2],
     impulses: [i32; 3],
@@ -20,7 +22,7 @@ pub(super) struct Impact {
 
 impl Impact {
     pub fn new(lane: u32, round: u32, bias: [i32; 2]) -> Self {
-        Self { lane, round, bias, impulses: [0; 3] }
+        Self { lane, round, settled: 0, bias, impulses: [0; 3] }
     }
 
     /// Drives its points to their targets, and says whether that changed anything.

@@ -18,7 +18,10 @@ const MAX_VELOCITY: i64 = 2048 << 16;
 #[inline(always)]
 fn low<const CLAMPS: bool>(value: i64) -> i32 {
     if CLAMPS {
-        return value.clamp((-i32::MAX).into(), i32::MAX.into()) as i32;
+        return i32::try_from(value).unwrap_or_else(|_| {
+            core::hint::cold_path();
+            if value < 0 { -i32::MAX } else { i32::MAX }
+        });
     }
     debug_assert!(i32::try_from(value).is_ok(), "a kernel's value overflowed: {value}");
     value as i32
