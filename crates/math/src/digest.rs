@@ -32,6 +32,19 @@ impl Digest {
         Self(scramble(domain.wrapping_add(GOLDEN)))
     }
 
+    /// Goes on from the hash that another digest [finished](Self::finish) with.
+    #[inline]
+    pub const fn resume(hash: u64) -> Self {
+        Self(hash)
+    }
+
+    /// Takes in one word with no wide product, so that a loop over many digests can be vectorised.
+    #[inline]
+    pub const fn stir(self, word: u64) -> Self {
+        let product = (self.0 ^ word).wrapping_mul(GOLDEN);
+        Self(product ^ (product >> 32))
+    }
+
     /// Takes in two words, for one multiplication.
     #[inline]
     pub const fn pair(self, first: u64, second: u64) -> Self {

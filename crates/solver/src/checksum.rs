@@ -52,7 +52,8 @@ impl Space {
         });
         let definitions =
             [self.units.digest, self.bodies.digest(), self.shapes.digest(), self.joints.digest()];
-        let state = [self.movers.digest(), self.contacts.digest(), self.joint_states.digest()];
+        let state =
+            [self.movers.digest(), self.batches.digest(self.backend), self.joint_states.digest()];
         pending.chain(definitions).chain(state).fold(0, u64::wrapping_add)
     }
 }

@@ -46,7 +46,6 @@ impl Space {
         while let Some(mover) = scratch.to_wake.pop() {
             if self.movers[mover].is_dynamic() && !self.movers.active().contains(mover) {
                 self.set_group_awake(mover, true);
-                scratch.queues.outdate();
                 scratch.turns.append(&mut self.local.group);
             }
         }
@@ -72,9 +71,8 @@ impl Space {
             parents[mover.row as usize] = if idle { mover.row } else { 0 };
         }
         let solid = self
-            .contacts
-            .active()
-            .iter()
+            .batches
+            .awake()
             .map(|slot| &self.contacts[slot])
             .filter(|contact| contact.mode == Mode::Solid);
         let joints = self.joint_states.active().iter().map(|slot| self.joint_states[slot].movers);
@@ -136,11 +134,12 @@ impl Space {
 
     /// A contact that wakes forgets the tick in which it fell asleep.
     fn pass_to_contact(&mut self, slot: u32) {
-        let was_active = self.contacts.active().contains(slot);
-        self.refresh_contact_activity(slot);
-        if !was_active && self.contacts.active().contains(slot) {
+        let was_asleep = self.contact_is_asleep(slot);
+        self.reseat(slot);
+        if was_asleep && !self.contact_is_asleep(slot) {
             let contact = &mut self.contacts[slot];
             (contact.first, contact.skipped) = (false, false);
+            self.reseat(slot);
         }
     }
 

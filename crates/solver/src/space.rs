@@ -3,12 +3,12 @@
 use crate::body::{BodyRecord, GROUND, Motion, Mover};
 use crate::broad_phase::BroadPhase;
 use crate::constraint::{JointRecord, JointState};
-use crate::contact::Contact;
+use crate::contact::{Batches, Contact};
 use crate::lanes::Backend;
 use crate::macros::clone_in_place;
 use crate::shape::ShapeRecord;
 use crate::solve::Scratch;
-use crate::store::{Keys, NONE, Paged, Pool};
+use crate::store::{Keys, NONE, Paged, Pool, Slab};
 use crate::units::Units;
 use crate::{Error, Event, Settings, SimdLevel};
 use alloc::boxed::Box;
@@ -36,7 +36,8 @@ pub struct Space {
 
     // State, in flat arrays.
     pub(crate) movers: Pool<Mover>,
-    pub(crate) contacts: Pool<Contact>,
+    pub(crate) contacts: Slab<Contact>,
+    pub(crate) batches: Batches,
     pub(crate) joint_states: Pool<JointState>,
     pub(crate) events: Vec<Event>,
     /// Separations that changes between steps have caused, to be told on the next tick.
@@ -46,8 +47,8 @@ pub struct Space {
     pub(crate) broad_phase: BroadPhase,
     /// The first link of the contacts of each static shape that has any.
     pub(crate) fixed_contacts: HashMap<u32, u32>,
-    /// How many contacts have begun since they were last put in order in memory.
-    pub(crate) scattered_contacts: usize,
+    /// Whether a body has a new row in the solver, which its contacts have yet to learn.
+    pub(crate) rows_changed: bool,
     pub(crate) backend: Backend,
     pub(crate) brute_force: bool,
     pub(crate) local: Local,
@@ -65,12 +66,13 @@ clone_in_place!(Space {
     joint_keys,
     movers,
     contacts,
+    batches,
     joint_states,
     events,
     pending,
     broad_phase,
     fixed_contacts,
-    scattered_contacts,
+    rows_changed,
     backend,
     brute_force,
     local,
@@ -115,13 +117,14 @@ impl Space {
             body_keys: Keys::default(),
             joint_keys: Keys::default(),
             movers,
-            contacts: Pool::default(),
+            contacts: Slab::default(),
+            batches: Batches::default(),
             joint_states: Pool::default(),
             events: Vec::new(),
             pending: Vec::new(),
             broad_phase: BroadPhase::default(),
             fixed_contacts: HashMap::new(),
-            scattered_contacts: 0,
+            rows_changed: false,
             backend: Backend::up_to(SimdLevel::Avx512),
             brute_force: false,
             local: Local::default(),

@@ -77,7 +77,7 @@ impl Space {
         self.check_fits_kind(slot, properties.kind)?;
         self.disturb(slot);
         let shapes = self.bodies[slot].shapes.to_vec();
-        self.reseat(&shapes, |space| space.change_kind(slot, properties));
+        self.relodge(&shapes, |space| space.change_kind(slot, properties));
         self.refresh_body(slot);
         self.refresh_joints_of(slot);
         Ok(())
@@ -180,7 +180,7 @@ impl Space {
         body.joints.iter().try_for_each(|&joint| self.joints[joint].check_anchor_on(slot, kind))
     }
 
-    /// Gives a body a mover, or takes it away, as its new kind needs. Its shapes must be unseated.
+    /// Gives a body a mover, or takes it away, as its new kind needs. Its shapes must be dislodged.
     fn change_kind(&mut self, slot: u32, properties: BodyProperties) {
         self.bodies.edit(slot, |body| {
             body.properties = properties;

@@ -1,7 +1,7 @@
 //! Moves the awake bodies into the solver at the start of a tick, and out of it at the end.
 
 use super::axes::{Axes, Pull};
-use super::{Motion, Mover, Pose, Velocity};
+use super::{Motion, Mover, Pose, Stance, Velocity};
 use crate::broad_phase::TICKS_BETWEEN_TURNS;
 use crate::lanes::{Lanes, PLAIN, Quad, Simd, with_lanes};
 use crate::limits::WORLD_EDGE;
@@ -122,6 +122,7 @@ impl Space {
     /// Gives a row to a body that has woken in this tick.
     pub(crate) fn enlist(&mut self, slot: u32, steered: Option<Velocity>, scratch: &mut Scratch) {
         let mover = &mut self.movers[slot];
+        self.rows_changed = true;
         mover.row = scratch.bodies.add(slot, mover.launch(PLAIN, steered, &self.units));
     }
 
@@ -139,7 +140,7 @@ impl Space {
     #[inline(always)]
     fn launch_all(&mut self, simd: impl Simd, scratch: &mut Scratch) {
         let (mut awake, mut steered) = (Cursor::default(), &scratch.steered[..]);
-        for (row, place, [velocity, push, limit]) in
+        for (row, place, [velocity, push, limit, ahead]) in
             scratch.bodies.refill(self.movers.active().len())
         {
             let Some(slot) = awake.next(self.movers.active()) else { break };
@@ -149,7 +150,9 @@ impl Space {
                 .and_then(|_| steered.split_off_first());
             let mover = &mut self.movers[slot];
             [*velocity, *push, *limit] = mover.launch(simd, rule.map(|rule| rule.1), &self.units);
-            (mover.row, *place) = (row, slot);
+            let Stance([x, y, angle]) = mover.ahead;
+            self.rows_changed |= mover.row != row;
+            (mover.row, *place, *ahead) = (row, slot, [x, y, angle, 0]);
             let turn =
                 self.tick.wrapping_add((slot / 16).into()).is_multiple_of(TICKS_BETWEEN_TURNS);
             self.broad_phase.sweep(simd, mover, turn, &self.units);

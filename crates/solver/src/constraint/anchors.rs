@@ -74,7 +74,7 @@ fn turn_per_speed(inertia: &Inertia, units: &Units) -> i64 {
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
 pub(super) struct Anchors {
-    bodies: [Addresses; 2],
+    bodies: [Column; 2],
     share: [Column; 2],
     pub inertia: [Column; 2],
     turn_per_speed: [Column; 2],
@@ -113,7 +113,7 @@ impl Anchors {
         for (lane, tie) in self.ties.iter().enumerate().take(self.len) {
             let points = both!(side => {
                 let mover = &space.movers[tie.movers[side]];
-                self.bodies[side].set(lane, mover.row.max(resting_row(index)));
+                self.bodies[side][lane] = Addresses::of(mover.row.max(resting_row(index)));
                 // The ground's mover is at the origin, unturned, and its arms stay zero.
                 let end = End::new(mover.pose(), tie.offsets[side]);
                 let bits = 48 - ARM_BITS as i32 + units.shift + mover.inertia.lever;

@@ -56,7 +56,7 @@ impl Space {
 
     /// Gives each arrival its turn. It leaves the pairs that another contact hides in `hidden`.
     pub(crate) fn admit_arrivals(&mut self, listener: &mut Listener, scratch: &mut Scratch) {
-        let Scratch { arrivals, turns, to_wake, hidden, queues, .. } = scratch;
+        let Scratch { arrivals, turns, to_wake, hidden, .. } = scratch;
         hidden.clear();
         turns.extend(0..arrivals.len() as u32);
         turns.sort_unstable_by_key(|&index| {
@@ -73,12 +73,12 @@ impl Space {
                 }
                 (Some(meeting), Some(slot)) => {
                     self.fit_contact(slot, &meeting);
-                    self.enqueue(slot, queues);
+                    self.reseat(slot);
                 }
                 (Some(meeting), None) => {
                     self.broad_phase.unlist(arrival.place);
                     let slot = self.begin_contact(arrival.sites, &meeting, listener);
-                    self.enqueue(slot, queues);
+                    self.reseat(slot);
                     let Contact { mode, movers, .. } = self.contacts[slot];
                     // A kinematic body at rest is no more reason to wake than a static one.
                     let b = &self.movers[movers[1]];
@@ -99,6 +99,7 @@ impl Space {
         for Arrival { sites, meeting, .. } in scratch.crossings.drain(..) {
             let slot = self.begin_contact(sites, &meeting, listener);
             self.contacts[slot].fit = Fit::Outdated;
+            self.reseat(slot);
             self.broad_phase.refresh(sites[0]);
         }
     }

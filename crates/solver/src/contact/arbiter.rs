@@ -228,10 +228,9 @@ impl<'a> Arbiter<'a> {
 
     /// The normal and friction impulses, as speeds in the space's units.
     fn totals(&self, contact: &Contact) -> [Wide; 2] {
-        contact
-            .rows
-            .total
-            .map(|total| Wide::from_raw(scale(total.into(), 16 + self.space.units.shift)))
+        let (batch, lane) = self.space.batches.at(contact.seat);
+        let totals = batch.lanes.rows.total.each_ref();
+        totals.map(|total| Wide::from_raw(scale(total[lane].into(), 16 + self.space.units.shift)))
     }
 
     fn reduced_mass(&self, contact: &Contact) -> Wide {

@@ -1,137 +1,162 @@
-//! Lays the contacts out in batches, colour by colour, and runs passes over them.
+//! Sixteen contacts side by side: all that a tick reads of one that rests.
 
-use super::OVERFLOW;
-use super::kernel::{Pass, Push, Relax, WarmStart};
-use super::queue::{Queued, Queues};
-use super::rows::{FIELDS_OF_ONE_POINT, Rows, UNUSED};
-use crate::Space;
-use crate::lanes::{
-    Addresses, BATCH, Backend, Clamped, Column, FIELDS, Lane, Lanes, each_window, with_lanes,
-};
+use super::rows::{Point, Row, Rows};
+use crate::checksum::word;
+use crate::lanes::{Addresses, BATCH, Column, Int, LaneSet, Lanes, Quad, Window};
+use crate::macros::both;
+use fixmunk_math::Digest;
 
-use crate::solve::{Bodies, resting_row};
-use crate::units::Units;
-use alloc::vec::Vec;
-use fixmunk_math::Fx;
+/// One contact as `Seated<i32>`, or a batch of them as `Seated<Column>`.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub(super) struct Seated<T> {
+    /// See [`Bearing`](super::Bearing).
+    pub bearing: [T; 4],
+    /// See [`Hull::swing`](crate::shape::Hull::swing).
+    pub swing: [T; 2],
+    /// The shift within which it needs no closer look. Negative if it needs one anyway.
+    pub leeway: T,
+    /// The [addresses](Addresses) of its bodies in the solver's arrays.
+    pub bodies: [T; 2],
+    pub rows: Rows<T>,
+    pub elasticity: T,
+    /// The two halves of a digest of what lasts for many ticks.
+    pub digest: [T; 2],
+    pub slot: T,
+    pub movers: [T; 2],
+}
 
-/// Up to sixteen contacts. Unused lanes are all zero, and so do nothing.
+/// Up to sixteen contacts. Unused lanes are zero, and so do nothing.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
-pub(super) struct Batch {
+pub(crate) struct Batch {
+    pub(super) lanes: Seated<Column>,
     pub len: usize,
-    /// The number of its first lane, counting through all batches.
-    pub first_lane: u32,
+    pub list: usize,
+    /// The batch before it in its list, which is full.
+    pub previous: u32,
+    // For this tick: the number of its first lane in the order of solving, and what any lane has.
+    pub first_turn: u32,
     pub two_points: bool,
     pub elastic: bool,
-    _padding: [u32; 12],
-    pub contacts: [u32; BATCH],
-    /// The solver's rows of bodies `a` and `b`.
-    pub bodies: [Addresses; 2],
-    pub rows: Rows<Column>,
 }
 
-/// This tick's solid contacts, in the order in which they are solved.
-#[derive(Default)]
-pub(crate) struct Batches {
-    /// Only the first `len` are in use.
-    pub(super) batches: Vec<Batch>,
-    pub(super) len: usize,
-    /// How many come first whose lanes must run one by one.
-    serial: usize,
+/// Columns, and the values that one of their lanes holds.
+pub(super) trait Columns {
+    type Lane;
+
+    fn swap(&mut self, lane: usize, values: &mut Self::Lane);
+
+    #[inline(always)]
+    fn set(&mut self, lane: usize, mut values: Self::Lane) {
+        self.swap(lane, &mut values);
+    }
 }
 
-impl Batches {
-    pub fn warm_start(&mut self, backend: Backend, bodies: &mut Bodies) {
-        self.sweep(backend, WarmStart(&mut bodies.velocity));
-    }
+impl Columns for Column {
+    type Lane = i32;
 
-    pub fn push(&mut self, backend: Backend, bodies: &mut Bodies, units: &Units) {
-        self.sweep(backend, Push::new(&mut bodies.velocity, units));
+    #[inline(always)]
+    fn swap(&mut self, lane: usize, value: &mut i32) {
+        core::mem::swap(&mut self[lane % BATCH], value);
     }
+}
 
-    pub fn relax(&mut self, backend: Backend, bodies: &mut Bodies) {
-        self.sweep(backend, Relax { velocities: &mut bodies.velocity, moved: &bodies.moved });
+impl<const N: usize> Columns for [Column; N] {
+    type Lane = [i32; N];
+
+    #[inline(always)]
+    fn swap(&mut self, lane: usize, values: &mut [i32; N]) {
+        self.iter_mut().zip(values).for_each(|(column, value)| Columns::swap(column, lane, value));
     }
+}
 
-    pub(super) fn sweep(&mut self, backend: Backend, mut pass: impl Pass) {
-        let (serial, parallel) = self.batches[..self.len].split_at_mut(self.serial);
-        sweep::<Clamped>(Lane, serial, &mut pass);
-        with_lanes!(backend, lanes => sweep(lanes, parallel, &mut { pass }));
-    }
+macro_rules! columns {
+    ($($name:ident { $($field:ident),* })*) => {$(
+        impl Columns for $name<Column> {
+            type Lane = $name<i32>;
 
-    /// The batch of a lane, counting through all batches, and the lane's place in it.
-    pub(super) fn lane(&self, lane: u32) -> (&Batch, usize) {
-        (&self.batches[lane as usize / BATCH], lane as usize % BATCH)
+            #[inline(always)]
+            fn swap(&mut self, lane: usize, $name { $($field),* }: &mut $name<i32>) {
+                $(Columns::swap(&mut self.$field, lane, $field);)*
+            }
+        }
+    )*};
+}
+
+columns! {
+    Row { arm, spin, mass, impulse }
+    Point { row, gap, drag }
+    Rows { normal, share, friction, surface, tangent, first, second, coupling, inverse, total }
+    Seated { bearing, swing, leeway, bodies, rows, elasticity, digest, slot, movers }
+}
+
+impl Batch {
+    /// The solver's row of one of a lane's bodies.
+    #[inline(always)]
+    pub fn row(&self, side: usize, lane: usize) -> usize {
+        Addresses::row(self.lanes.bodies[side][lane])
     }
 
     #[inline(always)]
-    fn open(&mut self, count: usize, two_points: bool) -> &mut Batch {
-        if self.len == self.batches.len() {
-            self.batches.resize_with(self.len + 1, Batch::default);
+    pub fn has_two_points(&self, lane: usize) -> bool {
+        self.two_points && self.lanes.rows.second.row.mass[lane] != 0
+    }
+
+    /// The slots of its contacts.
+    #[inline(always)]
+    pub fn slots(&self) -> impl Iterator<Item = u32> {
+        self.lanes.slot.iter().take(self.len).map(|&slot| slot as u32)
+    }
+
+    /// The lanes that may have parted or shifted. `ahead` holds each body's predicted stance.
+    ///
+    /// The others are sure to pass [`Bearing::is_near`](super::Bearing::is_near).
+    #[inline(always)]
+    pub fn restless<L: Lanes>(&self, at: Window<L>, ahead: &[Quad], widest_gap: i32) -> LaneSet {
+        let Seated { bearing, swing, leeway, bodies, rows, .. } = &self.lanes;
+        let [a, b] = both!(side => at.gather(ahead, &bodies[side]));
+        let [x, y] = both!(axis => size(at, b[axis] - a[axis] - at.get(&bearing[axis])));
+        let [turn_a, turn_b] = both!(side => size(at, [a, b][side][2] - at.get(&bearing[2 + side])) * at.get(&swing[side]));
+        let shift = x.max(y).min(at.constant(1 << 29)) + (turn_a + turn_b).round_below(16, 1 << 29);
+
+        // Negative where a point touches. A lane of one point has no second mass.
+        let widest = at.constant(widest_gap.min((1 << 30) - 2) + 1);
+        let mut open = at.get(&rows.first.gap) - widest;
+        if self.two_points {
+            open = open.min(
+                (at.get(&rows.second.gap) - widest).if_negative(-at.get(&rows.second.row.mass)),
+            );
         }
-        let batch = &mut self.batches[self.len];
-        (batch.len, batch.two_points, batch.first_lane) =
-            (count, two_points, (self.len * BATCH) as u32);
-        (batch.elastic, batch.rows.total) = (false, Default::default());
-        self.len += 1;
-        batch
+        at.where_negative((at.get(leeway) - shift).min(at.constant(-1) - open)).below(self.len)
+    }
+
+    /// A lane's share of the checksum.
+    #[inline(always)]
+    pub fn digest(&self, lane: usize) -> u64 {
+        let Seated { digest: [low, high], rows: Rows { tangent, first, second, .. }, .. } =
+            &self.lanes;
+        Digest::resume(word(low[lane], high[lane]))
+            .stir(word(first.row.impulse[lane], first.gap[lane]))
+            .stir(word(second.row.impulse[lane], second.gap[lane]))
+            .stir(word(tangent.impulse[lane], 0))
+            .finish()
+    }
+
+    /// The sum of its contacts' digests.
+    #[inline(always)]
+    pub fn sum_of_digests(&self) -> u64 {
+        let mut sum = 0_u64;
+        for lane in 0..BATCH {
+            sum = sum.wrapping_add(self.digest(lane) & u64::from(lane < self.len).wrapping_neg());
+        }
+        sum
     }
 }
 
+/// The size of a difference that wraps.
 #[inline(always)]
-fn sweep<L: Lanes>(lanes: L, batches: &mut [Batch], pass: &mut impl Pass) {
-    for batch in batches {
-        if batch.two_points {
-            each_window!(lanes, batch.len, at => pass.run::<_, true>(at, batch));
-        } else {
-            each_window!(lanes, batch.len, at => pass.run::<_, false>(at, batch));
-        }
-    }
-}
-
-impl Space {
-    /// Fills the batches with every contact that is to be solved in this tick.
-    pub(crate) fn pack_contacts(&self, queues: &mut Queues, batches: &mut Batches) {
-        let mut colours = self.complete(queues) & !(1 << OVERFLOW);
-        batches.len = 0;
-        let overflow = queues.of_colour(OVERFLOW.into());
-        overflow[0].sort_unstable_by_key(|queued| self.order(self.contacts[queued.slot].sites));
-        self.pack_colour(overflow, batches);
-        batches.serial = batches.len;
-        while colours != 0 {
-            self.pack_colour(queues.of_colour(colours.trailing_zeros()), batches);
-            colours &= colours - 1;
-        }
-    }
-
-    fn pack_colour(&self, [queue, singles]: &mut [Vec<Queued>; 2], batches: &mut Batches) {
-        let doubles = queue.len();
-        queue.append(singles);
-        with_lanes!(self.backend, lanes => for (index, slots) in queue.chunks(BATCH).enumerate() {
-            let ground = resting_row(batches.len);
-            let batch = batches.open(slots.len(), index * BATCH < doubles);
-            batch.bodies = [Addresses::all(ground); 2];
-            let mut sources = [&UNUSED; BATCH];
-            for (lane, &Queued { slot, rows: [a, b] }) in slots.iter().enumerate().take(BATCH) {
-                let contact = &self.contacts[slot];
-                batch.bodies[0].set(lane, a);
-                batch.bodies[1].set(lane, b.max(ground));
-                (batch.contacts[lane], sources[lane]) = (slot, &contact.rows);
-                batch.elastic |= contact.material.elasticity > Fx::ZERO;
-            }
-            let count = if batch.two_points { FIELDS } else { FIELDS_OF_ONE_POINT };
-            lanes.transpose(#[inline(always)] |lane| sources[lane % BATCH].fields(), slots.len(), count, batch.rows.columns());
-        });
-        queue.clear();
-    }
-
-    /// Takes the gaps and impulses back from the batches.
-    pub(crate) fn unpack_contacts(&mut self, batches: &Batches) {
-        for batch in &batches.batches[..batches.len] {
-            for (lane, &slot) in batch.contacts.iter().enumerate().take(batch.len) {
-                let contact = &mut self.contacts[slot];
-                contact.rows.take_results(&batch.rows, lane, contact.two_points);
-            }
-        }
-    }
+fn size<L: Lanes>(at: Window<L>, difference: Int<L>) -> Int<L> {
+    let difference = difference.wrapped().max(at.constant(-i32::MAX));
+    difference.max(-difference)
 }

@@ -8,15 +8,16 @@
 //! a crate on the floor, or a paddle on a hinge, as off something supported.
 
 use super::MAX_IMPULSE;
-use super::batch::{Batch, Batches};
+use super::batch::Batch;
+use super::batches::{Batches, Seat};
 use super::impact::Impact;
 use super::kernel::{Pair, Pass};
-use crate::Space;
-use crate::lanes::{BATCH, Int, Lanes, Quad, Window};
-use crate::long::{self, limit, raw};
+use crate::lanes::{BATCH, Backend, Int, Lanes, Quad, Window};
+use crate::long::{self, limit};
 use crate::macros::both;
 use crate::solve::Bodies;
 use crate::store::NONE;
+use crate::units::Units;
 use alloc::vec::Vec;
 
 /// The most rounds in a substep, and the most sweeps over the impacts of one round.
@@ -43,13 +44,14 @@ struct Struck {
 /// The impacts of one substep.
 #[derive(Default)]
 pub(crate) struct Bounces {
-    /// For each body's row, the first of its elastic contacts: a lane times two, plus the side.
+    /// For each body's row, the first of its elastic contacts: a turn times two, plus the side.
     first: Vec<u32>,
     next: Vec<u32>,
     /// For each body's row, its place in `struck`.
     places: Vec<u32>,
     struck: Vec<Struck>,
     impacts: Vec<Impact>,
+    /// The turns of the contacts that may be about to bounce.
     suspects: Vec<u32>,
     any_elastic: bool,
     /// Counts the pushes of this substep that have changed something, from 1.
@@ -78,14 +80,18 @@ impl Batch {
         velocities: &[Quad],
         limits: [i32; 2],
     ) -> Int<L> {
-        let speeds = Pair::read(at, self, velocities).normal_speeds::<TWO>(at, &self.rows);
+        let speeds = Pair::read(at, self, velocities).normal_speeds::<TWO>(at, &self.lanes.rows);
         let ([first, second, _], gaps) =
-            (self.rows.impulses::<L, TWO>(at), self.rows.gaps::<L, TWO>(at));
+            (self.lanes.rows.impulses::<L, TWO>(at), self.lanes.rows.gaps::<L, TWO>(at));
         let slowest = threshold(at, first + second, limits);
         let [first, second] =
             both!(point => speeds[point] + gaps[point].max(slowest) - at.constant(1));
         // A lane of one point has no second mass.
-        if TWO { first.min(second.if_negative(-at.get(&self.rows.second.row.mass))) } else { first }
+        if TWO {
+            first.min(second.if_negative(-at.get(&self.lanes.rows.second.row.mass)))
+        } else {
+            first
+        }
     }
 }
 
@@ -95,7 +101,7 @@ impl Pass for Detect<'_> {
         if batch.elastic {
             let spare = batch.spare::<L, TWO>(at, self.velocities, self.speeds);
             for lane in at.where_negative(spare).below(batch.len) {
-                self.suspects.push(batch.first_lane + lane as u32);
+                self.suspects.push(batch.first_turn + lane as u32);
             }
         }
     }
@@ -104,22 +110,21 @@ impl Pass for Detect<'_> {
 impl Bounces {
     /// Links each body to its elastic contacts.
     pub fn prepare(&mut self, batches: &Batches, bodies: &Bodies) {
-        let batches = &batches.batches[..batches.len];
-        self.any_elastic = batches.iter().any(|batch| batch.elastic);
+        let elastic = batches.solved().filter(|batch| batch.elastic);
+        self.any_elastic = elastic.clone().next().is_some();
         if !self.any_elastic {
             return;
         }
         self.first.clear();
         self.first.resize(bodies.len(), NONE);
         self.places.resize(bodies.len(), NONE);
-        self.next.resize(2 * BATCH * batches.len(), NONE);
-        for batch in batches.iter().filter(|batch| batch.elastic) {
-            for (side, rows) in batch.bodies.iter().enumerate() {
-                for lane in 0..batch.len {
-                    let link = 2 * (batch.first_lane as usize + lane) + side;
-                    self.next[link] =
-                        core::mem::replace(&mut self.first[rows.row(lane)], link as u32);
-                }
+        self.next.resize(2 * BATCH * batches.solved().len(), NONE);
+        for batch in elastic {
+            for lane in 0..batch.len {
+                both!(side => {
+                    let link = 2 * (batch.first_turn as usize + lane) + side;
+                    self.next[link] = core::mem::replace(&mut self.first[batch.row(side, lane)], link as u32);
+                });
             }
         }
     }
@@ -130,11 +135,16 @@ impl Bounces {
     }
 
     /// Resolves the impacts of this substep. The velocities include its gravity and no warm start.
-    pub fn resolve(&mut self, space: &Space, batches: &mut Batches, bodies: &mut Bodies) {
-        let speeds = space.units.bounce_speeds;
+    pub fn resolve(
+        &mut self,
+        (backend, units): (Backend, &Units),
+        batches: &mut Batches,
+        bodies: &mut Bodies,
+    ) {
+        let speeds = units.bounce_speeds;
         self.clock = 1;
         batches.sweep(
-            space.backend,
+            backend,
             Detect { velocities: &bodies.velocity, speeds, suspects: &mut self.suspects },
         );
         for round in 0..ROUNDS {
@@ -144,8 +154,8 @@ impl Bounces {
             self.suspects.sort_unstable();
             self.suspects.dedup();
             let start = self.impacts.len();
-            while let Some(lane) = self.suspects.pop() {
-                self.examine(space, batches, bodies, lane, round);
+            while let Some(turn) = self.suspects.pop() {
+                self.examine(units, batches, bodies, batches.seat_of(turn), round);
             }
             self.settle(start, batches, bodies);
             self.impacts[start..]
@@ -160,8 +170,8 @@ impl Bounces {
     /// Holds the undisturbed impacts to their targets. They take no part in the warm start.
     pub fn hold(&mut self, batches: &Batches, bodies: &mut Bodies) {
         for impact in &mut self.impacts {
-            let (batch, lane) = batches.lane(impact.lane);
-            let rows = both!(side => batch.bodies[side].row(lane));
+            let (batch, lane) = batches.at(impact.seat);
+            let rows = both!(side => batch.row(side, lane));
             bodies.outside_warm_start(rows, |velocities| _ = impact.push(batches, velocities));
         }
     }
@@ -192,8 +202,8 @@ impl Bounces {
         for _ in 0..SWEEPS {
             let before = self.clock;
             for impact in &mut self.impacts[start..] {
-                let (batch, lane) = batches.lane(impact.lane);
-                let places = both!(side => self.places[batch.bodies[side].row(lane)] as usize);
+                let (batch, lane) = batches.at(impact.seat);
+                let places = both!(side => self.places[batch.row(side, lane)] as usize);
                 let changed =
                     both!(side => self.struck.get(places[side]).map_or(0, |struck| struck.changed));
                 if impact.settled >= changed[0].max(changed[1]).max(1) {
@@ -203,8 +213,7 @@ impl Bounces {
                 if impact.push(batches, &mut bodies.velocity) {
                     self.clock += 1;
                     // One push is exact for a lone point, and not always for two.
-                    impact.settled +=
-                        u32::from(batch.rows.second.row.mass[lane] == 0 || !batch.two_points);
+                    impact.settled += u32::from(!batch.has_two_points(lane));
                     both!(side => self.struck.get_mut(places[side]).map(|struck| struck.changed = self.clock));
                 }
             }
@@ -214,32 +223,29 @@ impl Bounces {
         }
     }
 
-    /// Records an impact if the contact in `lane` is about to have one.
+    /// Records an impact if the contact in `seat` is about to have one.
     fn examine(
         &mut self,
-        space: &Space,
+        units: &Units,
         batches: &Batches,
         bodies: &Bodies,
-        lane: u32,
+        seat: Seat,
         round: u32,
     ) {
-        let (batch, index) = batches.lane(lane);
-        let at = Window::lane(index);
-        let (speeds, contact) =
-            (batch.speeds(at, &bodies.velocity), &space.contacts[batch.contacts[index]]);
-        let elasticity = raw(contact.material.elasticity);
+        let (batch, index) = batches.at(seat);
+        let (at, elasticity) = (Window::lane(index), i64::from(batch.lanes.elasticity[index]));
         if elasticity == 0 {
             return;
         }
+        let speeds = batch.speeds(at, &bodies.velocity);
         let pushes = batch.speeds(at, &bodies.push);
-        let points =
-            &[&batch.rows.first, &batch.rows.second][..1 + usize::from(contact.two_points)];
+        let points = &[&batch.lanes.rows.first, &batch.lanes.rows.second]
+            [..1 + usize::from(batch.has_two_points(index))];
         let load: i32 = points.iter().map(|point| point.row.impulse[index]).sum();
         let (mut bias, mut earliest) = ([0; 2], None::<i64>);
         for (place, point) in points.iter().enumerate() {
             let (gap, approach, push) = (point.gap[index].max(0), -speeds[place], -pushes[place]);
-            let slowest =
-                threshold(at, at.constant(load.max(push)), space.units.bounce_speeds).get();
+            let slowest = threshold(at, at.constant(load.max(push)), units.bounce_speeds).get();
             bias[place] = gap;
             if approach >= gap.max(slowest) {
                 // A substep's velocity is that of its middle. Reflect the one at the impact itself.
@@ -251,9 +257,9 @@ impl Bounces {
             }
         }
         let Some(time) = earliest else { return };
-        self.impacts.push(Impact::new(lane, round, bias));
-        let dynamic = (0..2).filter(|&side| space.movers[contact.movers[side]].is_dynamic());
-        self.strike(dynamic.map(|side| batch.bodies[side].row(index) as u32), time, round, bodies);
+        self.impacts.push(Impact::new(seat, round, bias));
+        let dynamic = (0..2).filter(|&side| batch.lanes.rows.share[side][index] != 0);
+        self.strike(dynamic.map(|side| batch.row(side, index) as u32), time, round, bodies);
     }
 
     /// Notes an impact on some bodies. It comes no sooner than the earlier rounds that led to it.
@@ -296,7 +302,7 @@ impl Bounces {
         for struck in self.struck.iter().filter(|struck| struck.rounds[1] == round) {
             let mut link = self.first[struck.row as usize];
             while link != NONE {
-                let (batch, lane) = batches.lane(link / 2);
+                let (batch, lane) = batches.at(batches.seat_of(link / 2));
                 let (at, velocities) = (Window::lane(lane), &bodies.velocity);
                 let spare = match batch.two_points {
                     true => batch.spare::<_, true>(at, velocities, limits),
@@ -312,12 +318,11 @@ impl Bounces {
 
     fn keep_undisturbed(&mut self, batches: &mut Batches) {
         self.impacts.retain(|impact| {
-            let (batch, lane) = batches.lane(impact.lane);
-            let struck = batch
-                .bodies
-                .iter()
-                .map(|rows| self.struck.get(self.places[rows.row(lane)] as usize));
-            let undisturbed = struck.flatten().all(|struck| struck.rounds[1] == impact.round);
+            let (batch, lane) = batches.at(impact.seat);
+            let struck =
+                both!(side => self.struck.get(self.places[batch.row(side, lane)] as usize));
+            let undisturbed =
+                struck.iter().flatten().all(|struck| struck.rounds[1] == impact.round);
             if !undisturbed {
                 impact.report(batches);
             }

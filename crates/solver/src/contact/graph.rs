@@ -1,14 +1,15 @@
-//! Keeps the contacts: each shape's list of them, their colours, and whether they are active.
+//! Keeps the contacts: each shape's list of them, and their colours.
 
-use super::rows::Rows;
-use super::{Bearing, COLOURS, Contact, Fit, Frame, Grip, Material, Mode, OVERFLOW};
+use super::batch::{Columns, Seated};
+use super::batches::IDLE;
+use super::{COLOURS, Contact, Fit, Frame, Material, Mode, OVERFLOW};
 use crate::body::{GROUND, Inertia};
 use crate::broad_phase::Site;
 use crate::checksum::Domain;
 use crate::limits::ELASTICITY;
 use crate::long::raw;
 use crate::shape::Rank;
-use crate::store::{NONE, Pool};
+use crate::store::{NONE, Slab};
 use crate::{BodyKind, Event, Space};
 use alloc::vec::Vec;
 use fixmunk_math::{Fx, Rot};
@@ -19,9 +20,6 @@ const THICKNESS_OVER_TOLERANCE: i64 = 4;
 /// A [`max_arm`](Inertia::max_arm) that no body passes whose moment is that of one convex shape.
 const LONGEST_SAFE_ARM: i32 = 9 << (super::ARM_BITS - 1);
 
-/// So few contacts are quick to reach in any order.
-const FITS_IN_CACHE: usize = 4096;
-
 /// See [`Space::order`].
 pub(crate) type Order = (Rank, BodyKind, Rank);
 
@@ -31,7 +29,7 @@ pub(crate) struct Links(u32);
 impl Links {
     /// The next contact's slot, and which of its sides the shape is.
     #[inline(always)]
-    pub fn next(&mut self, contacts: &Pool<Contact>) -> Option<(u32, usize)> {
+    pub fn next(&mut self, contacts: &Slab<Contact>) -> Option<(u32, usize)> {
         let (slot, side) = (self.0 != NONE).then_some((self.0 / 2, self.0 as usize % 2))?;
         self.0 = contacts[slot].next[side];
         Some((slot, side))
@@ -96,7 +94,7 @@ impl Space {
         (self.shape_at(a).rank, self.movers[self.broad_phase[b].mover].kind, self.shape_at(b).rank)
     }
 
-    /// Makes an active contact, with no manifold and no colour yet. It is solid if it can be.
+    /// Makes a contact, with no manifold and no colour yet. It is solid if it can be.
     pub(crate) fn link_contact(&mut self, sites: [Site; 2]) -> u32 {
         let [a, b] = sites.map(|site| self.shape_at(site));
         let movers = sites.map(|site| self.broad_phase[site].mover);
@@ -104,8 +102,7 @@ impl Space {
 
         let contact = Contact {
             movers,
-            bearing: Bearing::default(),
-            swing: [Fx::ZERO; 2],
+            seat: NONE,
             tolerance: Fx::ZERO,
             frame: Frame::World,
             mode: if solid { Mode::Solid } else { Mode::Passive },
@@ -117,7 +114,6 @@ impl Space {
             skipped: false,
             manifold_digest: 0,
             material: Material::default(),
-            rows: Rows::default(),
             normal: Rot::IDENTITY,
             sites,
             name: Domain::Pair.start().pair(a.rank.0, a.rank.1).pair(b.rank.0, b.rank.1).finish(),
@@ -126,32 +122,11 @@ impl Space {
         };
         let slot = self.contacts.insert(contact);
         self.push_links(slot);
-        self.scattered_contacts += 1;
+        let movers = movers.map(|mover| mover as i32);
+        self.contacts[slot].seat =
+            self.batches.insert(IDLE, Seated { slot: slot as i32, movers, ..Seated::default() });
         self.derive_contact(slot);
         slot
-    }
-
-    /// Once many contacts have come and gone, moves them into the order of their bodies. A large
-    /// space then walks its memory in order, and not at random.
-    pub(crate) fn tidy_contacts(&mut self, buffer: &mut Vec<(u32, u32)>) {
-        if self.scattered_contacts < FITS_IN_CACHE.max(self.contacts.len() / 4) {
-            return;
-        }
-        self.scattered_contacts = 0;
-        if self.contacts.len() < FITS_IN_CACHE {
-            return;
-        }
-        let awake = self.movers.active();
-        self.contacts.rearrange(
-            buffer,
-            |contact| contact.movers[0],
-            |contact| contact.movers.iter().any(|&mover| awake.contains(mover)),
-        );
-        let slots = 0..self.contacts.len() as u32;
-        for slot in slots.clone() {
-            self.contacts[slot].sites.into_iter().for_each(|site| self.set_first_link(site, NONE));
-        }
-        slots.for_each(|slot| self.push_links(slot));
     }
 
     /// Puts a contact at the head of both its shapes' lists.
@@ -172,19 +147,19 @@ impl Space {
         let tolerance = moving
             .map(|proxy| raw(proxy.inner) / THICKNESS_OVER_TOLERANCE)
             .fold(self.units.recycle, i64::min);
-        let contact = &mut self.contacts[slot];
-        contact.swing = proxies.map(|proxy| proxy.swing);
+        let (contact, swing) = (&mut self.contacts[slot], proxies.map(|proxy| proxy.swing));
         contact.tolerance = Fx::saturating_from_raw(tolerance);
-        contact.frame = match contact.swing {
+        contact.frame = match swing {
             [a, b] if movers[1] == GROUND || a.max(b) == Fx::ZERO => Frame::World,
             [a, b] if a > b => Frame::A,
             _ => Frame::B,
         };
-        contact.long_armed =
-            movers.iter().any(|&mover| self.movers[mover].inertia.max_arm > LONGEST_SAFE_ARM);
+        let [a, b] = movers.map(|mover| &self.movers[mover].inertia);
+        contact.long_armed = a.max_arm.max(b.max_arm) > LONGEST_SAFE_ARM;
         contact.material = material;
-        contact.rows.share =
-            Inertia::shares(&self.movers[movers[0]].inertia, &self.movers[movers[1]].inertia);
+        let (batch, lane) = self.batches.at_mut(contact.seat);
+        batch.lanes.swing.set(lane, swing.map(Fx::raw));
+        batch.lanes.rows.share.set(lane, Inertia::shares(a, b));
     }
 
     pub(crate) fn material(&self, sites: [Site; 2]) -> Material {
@@ -194,16 +169,6 @@ impl Space {
             elasticity: (a.elasticity * b.elasticity).min(*ELASTICITY.end()),
             surface_velocity: b.surface_velocity - a.surface_velocity,
         }
-    }
-
-    /// Builds a contact's rows from what is saved of them.
-    pub(crate) fn set_grip(&mut self, slot: u32, grip: &Grip) {
-        let contact = &mut self.contacts[slot];
-        contact.set_grip(
-            grip,
-            contact.movers.map(|mover| self.movers[mover].inertia.gain),
-            &self.units,
-        );
     }
 
     /// Gives a solid contact the first colour that its dynamic bodies have free. Contacts with
@@ -228,16 +193,6 @@ impl Space {
         }
     }
 
-    /// A contact is active while either of its bodies is awake.
-    pub(crate) fn refresh_contact_activity(&mut self, slot: u32) {
-        let active =
-            self.contacts[slot].movers.iter().any(|&mover| self.movers.active().contains(mover));
-        if self.contacts.set_active(slot, active) && active {
-            // It fell asleep in the tick in which it began.
-            self.contacts[slot].first = false;
-        }
-    }
-
     /// Removes a contact, and returns its separate event.
     pub(super) fn end_contact(&mut self, slot: u32, removed: bool) -> Event {
         let [a, b] = self.contacts[slot].sites.map(|site| self.party(self.broad_phase[site].shape));
@@ -255,6 +210,8 @@ impl Space {
                 link => self.contacts[link / 2].next[link as usize % 2] = next[side],
             }
         }
+        self.unseat(slot);
+        self.contacts[slot].skipped = false;
         self.contacts.remove(slot);
     }
 

@@ -38,15 +38,15 @@ pub(super) struct Pair<L: Lanes> {
 impl<L: Lanes> Pair<L> {
     #[inline(always)]
     pub fn read(at: Window<L>, batch: &Batch, quads: &[Quad]) -> Self {
-        let [xa, ya, ua, _] = at.gather(quads, &batch.bodies[0]);
-        let [xb, yb, ub, _] = at.gather(quads, &batch.bodies[1]);
+        let [xa, ya, ua, _] = at.gather(quads, &batch.lanes.bodies[0]);
+        let [xb, yb, ub, _] = at.gather(quads, &batch.lanes.bodies[1]);
         Self { a: [xa, ya, ua], b: [xb, yb, ub] }
     }
 
     #[inline(always)]
     pub fn write(self, at: Window<L>, batch: &Batch, quads: &mut [Quad]) {
-        at.scatter(quads, &batch.bodies[0], self.a);
-        at.scatter(quads, &batch.bodies[1], self.b);
+        at.scatter(quads, &batch.lanes.bodies[0], self.a);
+        at.scatter(quads, &batch.lanes.bodies[1], self.b);
     }
 
     /// J·v for the two points. The second is zero unless `TWO`.
@@ -229,25 +229,25 @@ impl Rows<Column> {
 }
 
 /// One sweep over the batches.
-pub(super) trait Pass {
+pub(crate) trait Pass {
     fn run<L: Lanes, const TWO: bool>(&mut self, at: Window<L>, batch: &mut Batch);
 }
 
 /// Applies the impulses of the last tick.
-pub(super) struct WarmStart<'a>(pub &'a mut [Quad]);
+pub(crate) struct WarmStart<'a>(pub &'a mut [Quad]);
 
 impl Pass for WarmStart<'_> {
     #[inline(always)]
     fn run<L: Lanes, const TWO: bool>(&mut self, at: Window<L>, batch: &mut Batch) {
         let mut pair = Pair::read(at, batch, self.0);
-        pair.apply::<TWO>(at, &batch.rows, batch.rows.impulses::<L, TWO>(at));
+        pair.apply::<TWO>(at, &batch.lanes.rows, batch.lanes.rows.impulses::<L, TWO>(at));
         pair.write(at, batch, self.0);
     }
 }
 
 /// Before the bodies move: stops each open point from closing too far, and pushes each overlapping
 /// one apart like a stiff, damped spring.
-pub(super) struct Push<'a> {
+pub(crate) struct Push<'a> {
     velocities: &'a mut [Quad],
     rate: i32,
     give: i32,
@@ -306,7 +306,7 @@ impl Pass for Push<'_> {
     #[inline(always)]
     fn run<L: Lanes, const TWO: bool>(&mut self, at: Window<L>, batch: &mut Batch) {
         let mut pair = Pair::read(at, batch, self.velocities);
-        let rows = &mut batch.rows;
+        let rows = &mut batch.lanes.rows;
         let (old, gaps) = (rows.impulses::<L, TWO>(at), rows.gaps::<L, TWO>(at));
         let rigid = pair.normal_impulses::<TWO>(at, rows, old, self.biases::<L, TWO>(at, gaps));
         let new = pair.finish::<TWO>(at, rows, old, self.soften::<L, TWO>(at, rigid, gaps));
@@ -316,7 +316,7 @@ impl Pass for Push<'_> {
 }
 
 /// After the bodies have moved: updates the gaps, and takes back the speed that pushing gave.
-pub(super) struct Relax<'a> {
+pub(crate) struct Relax<'a> {
     pub velocities: &'a mut [Quad],
     /// The velocities with which the bodies moved.
     pub moved: &'a [Quad],
@@ -335,9 +335,9 @@ impl Pass for Relax<'_> {
     #[inline(always)]
     fn run<L: Lanes, const TWO: bool>(&mut self, at: Window<L>, batch: &mut Batch) {
         let most = at.constant(MAX_GAP);
-        let opened = Pair::read(at, batch, self.moved).normal_speeds::<TWO>(at, &batch.rows);
+        let opened = Pair::read(at, batch, self.moved).normal_speeds::<TWO>(at, &batch.lanes.rows);
         let mut pair = Pair::read(at, batch, self.velocities);
-        let rows = &mut batch.rows;
+        let rows = &mut batch.lanes.rows;
         let gaps = rows.gaps::<L, TWO>(at);
         // A lane of one point has no second mass, and its second gap must stay zero.
         let second = (gaps[1] + opened[1]).within(most).if_negative(-at.get(&rows.second.row.mass));

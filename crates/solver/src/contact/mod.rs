@@ -3,6 +3,7 @@
 mod admit;
 mod arbiter;
 mod batch;
+mod batches;
 mod bounce;
 mod clearance;
 mod edit;
@@ -10,28 +11,26 @@ mod graph;
 mod impact;
 mod kernel;
 mod one_way;
-mod queue;
 mod rows;
 mod seam;
+mod seating;
 mod update;
 
 pub(crate) use admit::Arrival;
 pub use arbiter::{Arbiter, ContactPoint};
-pub(crate) use batch::Batches;
+pub(crate) use batches::Batches;
 pub(crate) use bounce::Bounces;
 pub(crate) use clearance::Clearance;
 pub(crate) use graph::Order;
-pub(crate) use queue::Queues;
+pub(crate) use kernel::{Push, Relax, WarmStart};
 pub(crate) use rows::{BITS as ARM_BITS, Grip, MAX_ARM, MAX_IMPULSE};
 pub(crate) use update::Meeting;
 
 use crate::body::Stance;
 use crate::broad_phase::Site;
-use crate::checksum::word;
 use crate::long::{Length, raw};
-use crate::store::Digested;
-use fixmunk_math::{Digest, Fx, Rot, Vec2};
-use rows::Rows;
+use crate::units::Units;
+use fixmunk_math::{Fx, Rot, Vec2};
 use serde::{Deserialize, Serialize};
 
 /// Contacts of one colour share no dynamic body, so they can be solved side by side.
@@ -117,14 +116,14 @@ enum Frame {
 }
 
 /// Two shapes that touch. Shape `a` always moves, and is dynamic if either is.
+///
+/// What the kernel works on is in its seat. A tick does not read the rest while it rests.
 #[derive(Clone, Copy)]
-#[repr(C)]
 pub(crate) struct Contact {
     pub movers: [u32; 2],
-    pub bearing: Bearing,
-    /// See [`Hull::swing`](crate::shape::Hull::swing).
-    swing: [Fx; 2],
-    /// The shift within which its manifold is kept. This is Box2D's contact recycling.
+    pub sites: [Site; 2],
+    seat: batches::Seat,
+    /// The shift within which a solid contact keeps its manifold. This is Box2D's contact recycling.
     tolerance: Fx,
     frame: Frame,
     pub mode: Mode,
@@ -139,52 +138,21 @@ pub(crate) struct Contact {
     pub first: bool,
     /// Whether its last pre-solve handler refused it.
     pub skipped: bool,
-    /// A digest of its name, bearing, normal and arms, which last for many ticks.
-    manifold_digest: u64,
-    pub material: Material,
-    pub rows: Rows<i32>,
     /// From `a` to `b`.
     pub normal: Rot,
-    pub sites: [Site; 2],
-    /// A digest of the keys of its shapes.
+    pub material: Material,
+    /// A digest of the keys of its shapes, and one of that with its bearing, normal and arms.
     name: u64,
+    manifold_digest: u64,
     /// Its neighbours in each shape's list of contacts: a slot times two, plus the side.
     previous: [u32; 2],
     next: [u32; 2],
 }
 
 impl Contact {
+    /// The shift within which its manifold is kept. Only a solid contact has its gaps followed.
     #[inline(always)]
-    fn digest_manifold(&mut self, Grip { normal, arms, .. }: &Grip) {
-        let ([x, y, angle_a, angle_b], arms) = (self.bearing.0, arms.map(|[a, b]| word(a, b)));
-        let digest = Digest::new(1).pair(self.name, word(normal.cos_raw(), normal.sin_raw()));
-        self.manifold_digest = digest
-            .pair(word(x, y), word(angle_a, angle_b))
-            .pair(arms[0], arms[1])
-            .word(arms[2])
-            .finish();
-    }
-    /// Leaves it out of this tick. The kernel will not follow its gaps, so they last no longer.
-    pub fn skip(&mut self) {
-        (self.skipped, self.fit) = (true, Fit::Brief);
-        let Rows { first, second, tangent, total, .. } = &mut self.rows;
-        (first.row.impulse, second.row.impulse, tangent.impulse, *total) = (0, 0, 0, [0; 2]);
-    }
-}
-
-impl Digested for Contact {
-    #[inline]
-    fn digest(&self) -> u64 {
-        let Rows { tangent, first, second, .. } = &self.rows;
-        let flags = [
-            self.mode as u8,
-            self.fit as u8,
-            self.colour,
-            u8::from(self.two_points) | u8::from(self.skipped) << 1,
-        ];
-        let digest = Digest::new(0)
-            .pair(self.manifold_digest, word(tangent.impulse, i32::from_le_bytes(flags)))
-            .pair(word(first.row.impulse, first.gap), word(second.row.impulse, second.gap));
-        digest.finish()
+    fn tolerance(&self, units: &Units) -> Length {
+        if self.mode == Mode::Solid { raw(self.tolerance) } else { units.touch }
     }
 }

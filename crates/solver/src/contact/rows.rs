@@ -3,13 +3,16 @@
 //! Impulses are in *velocity units*: a real impulse times the sum of the two inverse masses. Arms
 //! are in levers (see [`Inertia`]), so every coefficient here is a pure number near 1.
 
-use super::{Contact, Material};
+use super::batch::Columns;
+use super::{Bearing, Material};
+use crate::Space;
 use crate::body::Inertia;
-use crate::lanes::{Column, FIELDS};
+use crate::checksum::word;
+use crate::lanes::Column;
 use crate::long::{Long, limit, parts, round};
 use crate::macros::both;
 use crate::units::Units;
-use fixmunk_math::Rot;
+use fixmunk_math::{Digest, Rot};
 use serde::{Deserialize, Serialize};
 
 /// The fractional bits of every coefficient but `share` and `friction`.
@@ -69,88 +72,6 @@ pub(crate) struct Rows<T> {
     pub total: [T; 2],
 }
 
-/// The rows of a lane that holds no contact. They do nothing.
-pub(super) static UNUSED: Rows<i32> = {
-    let row = Row { arm: [0; 2], spin: [0; 2], mass: 0, impulse: 0 };
-    let point = Point { row, gap: 0, drag: 0 };
-    let none = [0; 2];
-    Rows {
-        normal: none,
-        share: none,
-        friction: 0,
-        surface: 0,
-        tangent: row,
-        first: point,
-        second: point,
-        coupling: none,
-        inverse: none,
-        total: none,
-    }
-};
-
-/// How many of the [fields](Rows::fields) a contact of one point needs.
-pub(super) const FIELDS_OF_ONE_POINT: usize = 20;
-
-/// Lists what the kernel reads of `$rows`, in the order of memory. It works by value or by reference.
-macro_rules! fields {
-    ($rows:expr) => {{
-        let Rows {
-            normal: [x, y],
-            share: [sa, sb],
-            friction,
-            surface,
-            tangent,
-            first,
-            second,
-            coupling: [c0, c1],
-            inverse: [i0, i1],
-            ..
-        } = $rows;
-        let Row { arm: [t0, t1], spin: [t2, t3], mass: t4, impulse: t5 } = tangent;
-        let Point {
-            row: Row { arm: [p0, p1], spin: [p2, p3], mass: p4, impulse: p5 },
-            gap: p6,
-            drag: p7,
-        } = first;
-        let Point {
-            row: Row { arm: [q0, q1], spin: [q2, q3], mass: q4, impulse: q5 },
-            gap: q6,
-            drag: q7,
-        } = second;
-        [
-            x, y, sa, sb, friction, surface, t0, t1, t2, t3, t4, t5, p0, p1, p2, p3, p4, p5, p6,
-            p7, q0, q1, q2, q3, q4, q5, q6, q7, c0, c1, i0, i1,
-        ]
-    }};
-}
-
-impl Rows<i32> {
-    #[inline(always)]
-    pub fn fields(&self) -> [i32; FIELDS] {
-        fields!(*self)
-    }
-
-    /// Takes all that the kernel writes from a lane of a batch.
-    #[inline(always)]
-    pub fn take_results(&mut self, batch: &Rows<Column>, lane: usize, two_points: bool) {
-        (self.total, self.tangent.impulse) =
-            (both!(row => batch.total[row][lane]), batch.tangent.impulse[lane]);
-        (self.first.row.impulse, self.first.gap) =
-            (batch.first.row.impulse[lane], batch.first.gap[lane]);
-        if two_points {
-            (self.second.row.impulse, self.second.gap) =
-                (batch.second.row.impulse[lane], batch.second.gap[lane]);
-        }
-    }
-}
-
-impl Rows<Column> {
-    #[inline(always)]
-    pub fn columns(&mut self) -> [&mut Column; FIELDS] {
-        fields!(self)
-    }
-}
-
 /// The part of a contact's rows that is saved. The rest follows from it and from the two bodies.
 /// Each array runs: first point, second point, friction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -162,28 +83,82 @@ pub(crate) struct Grip {
     pub impulses: [i32; 3],
 }
 
-impl Contact {
+impl Space {
+    /// How a contact's bodies stood when its manifold was built.
     #[inline(always)]
-    pub fn grip(&self) -> Grip {
-        let Rows { first, second, tangent, .. } = &self.rows;
+    pub(crate) fn bearing(&self, slot: u32) -> Bearing {
+        let (batch, lane) = self.batches.at(self.contacts[slot].seat);
+        Bearing(batch.lanes.bearing.each_ref().map(|column| column[lane]))
+    }
+
+    #[inline(always)]
+    pub(crate) fn grip(&self, slot: u32) -> Grip {
+        let contact = &self.contacts[slot];
+        let (batch, lane) = self.batches.at(contact.seat);
+        let Rows { first, second, tangent, .. } = &batch.lanes.rows;
+        let arms = |row: &Row<Column>| both!(side => row.arm[side][lane]);
         Grip {
-            normal: self.normal,
-            two_points: self.two_points,
-            arms: [first.row.arm, second.row.arm, tangent.arm],
-            gaps: [first.gap, second.gap],
-            impulses: [first.row.impulse, second.row.impulse, tangent.impulse],
+            normal: contact.normal,
+            two_points: contact.two_points,
+            arms: [arms(&first.row), arms(&second.row), arms(tangent)],
+            gaps: [first.gap[lane], second.gap[lane]],
+            impulses: [first.row.impulse[lane], second.row.impulse[lane], tangent.impulse[lane]],
         }
     }
 
-    /// Builds the rows, once the bearing is set. `gains` are the two bodies' [`Inertia::gain`]s.
+    /// A contact's normal and friction impulses, summed over the last tick that solved it.
+    pub(crate) fn totals(&self, slot: u32) -> [i32; 2] {
+        let (batch, lane) = self.batches.at(self.contacts[slot].seat);
+        both!(row => batch.lanes.rows.total[row][lane])
+    }
+
+    pub(crate) fn set_totals(&mut self, slot: u32, totals: [i32; 2]) {
+        let (batch, lane) = self.batches.at_mut(self.contacts[slot].seat);
+        batch.lanes.rows.total.set(lane, totals);
+    }
+
+    /// Builds a contact's rows from what is saved of them.
+    pub(crate) fn set_grip(&mut self, slot: u32, Bearing(bearing): Bearing, grip: &Grip) {
+        let contact = &mut self.contacts[slot];
+        (contact.normal, contact.two_points) = (grip.normal, grip.two_points);
+        let ([x, y, angle_a, angle_b], arms) = (bearing, grip.arms.map(|[a, b]| word(a, b)));
+        contact.manifold_digest = Digest::new(grip.two_points.into())
+            .pair(contact.name, word(grip.normal.cos_raw(), grip.normal.sin_raw()))
+            .pair(word(x, y), word(angle_a, angle_b))
+            .pair(arms[0], arms[1])
+            .word(arms[2])
+            .finish();
+
+        let (batch, lane) = self.batches.at_mut(contact.seat);
+        let rows = &mut batch.lanes.rows;
+        let [share, total] = [&rows.share, &rows.total].map(|pair| both!(i => pair[i][lane]));
+        let gains = both!(side => self.movers[contact.movers[side]].inertia.gain);
+        rows.set(lane, Rows { total, ..Rows::new(grip, share, gains) });
+        batch.lanes.bearing.set(lane, bearing);
+        let material = contact.material;
+        self.set_material(slot, material);
+    }
+
     #[inline(always)]
-    pub fn set_grip(&mut self, grip: &Grip, gains: [i32; 2], units: &Units) {
-        (self.normal, self.two_points) = (grip.normal, grip.two_points);
-        self.digest_manifold(grip);
-        let rows = &mut self.rows;
+    pub(crate) fn set_material(&mut self, slot: u32, material: Material) {
+        let (contact, units) = (&mut self.contacts[slot], &self.units);
+        let (batch, lane) = self.batches.at_mut(contact.seat);
+        let slip =
+            limit(Long::from(material.surface_velocity).beside(contact.normal), units.max_speed);
+        contact.material = material;
+        batch.lanes.elasticity[lane] = material.elasticity.raw();
+        batch.lanes.rows.friction[lane] = material.friction.raw();
+        batch.lanes.rows.surface[lane] = units.in_kernel(slip.into()) as i32;
+    }
+}
+
+impl Rows<i32> {
+    /// The rows of a smooth contact. `gains` are the two bodies' [`Inertia::gain`]s.
+    #[inline(always)]
+    fn new(grip: &Grip, share: [i32; 2], gains: [i32; 2]) -> Self {
         let (cos, sin) = parts(grip.normal);
-        rows.normal = [round(cos, 30 - BITS) as i32, round(sin, 30 - BITS) as i32];
-        let gains = both!(side => round(i64::from(rows.share[side]) * i64::from(gains[side]), 30));
+        let normal = [round(cos, 30 - BITS) as i32, round(sin, 30 - BITS) as i32];
+        let gains = both!(side => round(i64::from(share[side]) * i64::from(gains[side]), 30));
         let row = |index: usize| {
             let arm = grip.arms[index];
             let spin = both!(side => round(gains[side] * i64::from(arm[side]), 28) as i32);
@@ -195,8 +170,7 @@ impl Contact {
             let row = row(index);
             Point { row, gap: grip.gaps[index], drag: times(turning(&tangent, &row), tangent.mass) }
         };
-        (rows.tangent, rows.first) = (tangent, point(0));
-        (rows.second, rows.coupling, rows.inverse) = Default::default();
+        let mut rows = Self { normal, share, tangent, first: point(0), ..Self::default() };
         if grip.two_points {
             rows.second = point(1);
             let (first, second) = (&rows.first.row, &rows.second.row);
@@ -207,15 +181,7 @@ impl Contact {
             let across = times(rows.coupling[1].into(), first.mass);
             rows.inverse = [-times(gain, across), times(gain, second.mass)];
         }
-        self.set_material(self.material, units);
-    }
-
-    #[inline(always)]
-    pub fn set_material(&mut self, material: Material, units: &Units) {
-        self.material = material;
-        self.rows.friction = material.friction.raw();
-        let slip = Long::from(material.surface_velocity).beside(self.normal);
-        self.rows.surface = units.in_kernel(limit(slip, units.max_speed).into()) as i32;
+        rows
     }
 }
 

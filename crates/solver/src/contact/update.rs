@@ -1,15 +1,15 @@
-//! Brings each active contact up to date: keeps its manifold, builds a new one, or ends it.
+//! Brings each contact that is awake up to date: keeps its manifold, builds a new one, or ends it.
 
+use super::batches::ASLEEP;
 use super::{Arrival, Bearing, Contact, Fit, Grip, MAX_IMPULSE, Mode};
 use crate::Space;
-use crate::body::{GROUND, Mover};
+use crate::body::GROUND;
 use crate::broad_phase::Site;
+use crate::lanes::{each_window, with_lanes};
 use crate::long::{Length, Long, alignment, raw, round};
 use crate::macros::both;
 use crate::narrow_phase::{Gap, Manifold, Path, Time, first_impact};
 use crate::solve::Scratch;
-use crate::store::Cursor;
-use crate::units::Units;
 use fixmunk_math::Fx;
 
 /// The cosines, in Q2.30, past which a normal has turned enough to be checked for a seam, and
@@ -28,26 +28,53 @@ pub(crate) struct Meeting {
 impl Space {
     #[inline(never)]
     pub(crate) fn update_contacts(&mut self, scratch: &mut Scratch) {
-        self.tidy_contacts(&mut scratch.rearranged);
-        let widest_gap = self.units.gap(self.units.part);
-        let mut active = Cursor::default();
-        while let Some(slot) = active.next(self.contacts.active()) {
+        self.readdress_contacts();
+        let (widest_gap, ahead) = (self.units.gap(self.units.part), &scratch.bodies.ahead[..]);
+        with_lanes!(self.backend, lanes => self.batches.each_before(ASLEEP, #[inline(always)] |_, batch| {
+            each_window!(lanes, batch.len, at => for lane in batch.restless(at, ahead, widest_gap) {
+                scratch.turns.push(batch.lanes.slot[lane] as u32);
+            });
+        }));
+        while let Some(slot) = scratch.turns.pop() {
             let contact = &mut self.contacts[slot];
             let [a, b] = contact.movers.map(|mover| &self.movers[mover]);
             contact.first = false;
             if contact.skipped {
                 scratch.skipped.push(slot);
-                scratch.queues.outdate();
             }
             if a.row == 0 && contact.mode == Mode::Solid && b.is_driving() {
                 scratch.to_wake.push(contact.movers[0]);
             }
-            if contact.still_fits(a, b, widest_gap, &self.units) {
-                scratch.queues.add(slot, contact, [a.row, b.row]);
-            } else {
+            let (batch, lane) = self.batches.at(contact.seat);
+            let is_watched = batch.lanes.leeway[lane] < 0;
+            if !self.still_fits(slot, widest_gap) {
                 self.rebuild_contact(slot, scratch);
+            } else if is_watched {
+                self.reseat(slot);
             }
         }
+    }
+
+    /// Whether a contact's manifold will serve for this tick. The kernel keeps the gaps of a solid one true.
+    #[inline(always)]
+    fn still_fits(&self, slot: u32, widest_gap: i32) -> bool {
+        let (contact, gaps) = (&self.contacts[slot], self.grip(slot).gaps);
+        let touching = (gaps[0] <= widest_gap) | contact.two_points & (gaps[1] <= widest_gap);
+        let [a, b] = both!(side => self.movers[contact.movers[side]].ahead);
+        let tolerance = contact.tolerance(&self.units);
+        (contact.fit == Fit::Lasting) & touching
+            && Bearing::new(a, b).is_near(
+                self.bearing(slot),
+                self.swings(contact),
+                contact.frame,
+                tolerance,
+            )
+    }
+
+    #[inline(always)]
+    fn swings(&self, contact: &Contact) -> [Fx; 2] {
+        let (batch, lane) = self.batches.at(contact.seat);
+        both!(side => Fx::from_raw(batch.lanes.swing[side][lane]))
     }
 
     #[inline(never)]
@@ -64,7 +91,7 @@ impl Space {
             scratch.arrivals.push(Arrival { slot: Some(slot), ..self.arrival(sites, meeting) });
         } else {
             self.fit_contact(slot, &meeting);
-            self.enqueue(slot, &mut scratch.queues);
+            self.reseat(slot);
         }
     }
 
@@ -91,7 +118,7 @@ impl Space {
     /// Builds a contact's rows from a new manifold, and carries its impulses over.
     #[inline(always)]
     pub(super) fn fit_contact(&mut self, slot: u32, Meeting { time, manifold }: &Meeting) {
-        let (contact, units) = (&mut self.contacts[slot], &self.units);
+        let (contact, units) = (&self.contacts[slot], &self.units);
         let movers = contact.movers.map(|mover| &self.movers[mover]);
         let (normal, swept) = (manifold.normal, *time > Time::START);
         let steps =
@@ -110,7 +137,7 @@ impl Space {
         for (index, point) in core::iter::once(manifold.first).chain(manifold.second).enumerate() {
             // The normal of a circle about the centre of gravity passes exactly through it.
             let arms = both!(side => {
-                if contact.swing[side] == Fx::ZERO {
+                if self.swings(contact)[side] == Fx::ZERO {
                     0
                 } else {
                     reach(side, point.position).fine_cross(normal)
@@ -131,10 +158,9 @@ impl Space {
         let deepest = manifold.deepest().position;
         grip.arms[2] =
             both!(side => movers[side].inertia.arm(reach(side, deepest).fine_dot(normal), units));
-        grip.impulses = contact.impulses_for(&grip);
-        contact.bearing = Bearing::new(movers[0].stance(), movers[1].stance());
-        contact.set_grip(&grip, both!(side => movers[side].inertia.gain), units);
-        contact.fit = if swept { Fit::Brief } else { Fit::Lasting };
+        grip.impulses = self.grip(slot).impulses_for(&grip);
+        self.set_grip(slot, Bearing::new(movers[0].stance(), movers[1].stance()), &grip);
+        self.contacts[slot].fit = if swept { Fit::Brief } else { Fit::Lasting };
     }
 }
 
@@ -148,26 +174,11 @@ impl Meeting {
     }
 }
 
-impl Contact {
-    /// Whether its manifold will serve for this tick. The kernel keeps the gaps of a solid one true.
-    #[inline(always)]
-    fn still_fits(&self, a: &Mover, b: &Mover, widest_gap: i32, units: &Units) -> bool {
-        let tolerance = if self.mode == Mode::Solid { raw(self.tolerance) } else { units.touch };
-        let touching = (self.rows.first.gap <= widest_gap)
-            | self.two_points & (self.rows.second.gap <= widest_gap);
-        (self.fit == Fit::Lasting) & touching
-            && Bearing::new(a.ahead, b.ahead).is_near(
-                self.bearing,
-                self.swing,
-                self.frame,
-                tolerance,
-            )
-    }
-
+impl Grip {
     /// Its impulses, dealt out to the points of a new manifold.
     #[inline(always)]
-    fn impulses_for(&self, new: &Grip) -> [i32; 3] {
-        let [first, second, tangent] = self.grip().impulses;
+    fn impulses_for(&self, new: &Self) -> [i32; 3] {
+        let [first, second, tangent] = self.impulses;
         match (self.two_points, new.two_points) {
             _ if alignment(self.normal, new.normal) < SIMILAR_NORMAL => [0; 3],
             (true, true) => [first, second, tangent],

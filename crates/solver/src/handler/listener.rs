@@ -143,14 +143,16 @@ impl Space {
     }
 
     pub(crate) fn pre_solve(&mut self, listener: &mut Listener, scratch: &mut Scratch) {
-        scratch.skipped.drain(..).for_each(|slot| self.contacts[slot].skipped = false);
-        self.handled_contacts(Stage::PreSolve, listener, &mut scratch.turns);
-        if !scratch.turns.is_empty() {
-            scratch.queues.outdate();
+        for slot in scratch.skipped.drain(..) {
+            // It may have ended since.
+            if core::mem::take(&mut self.contacts[slot].skipped) {
+                self.reseat(slot);
+            }
         }
+        self.handled_contacts(Stage::PreSolve, listener, &mut scratch.turns);
         // A contact that is refused no longer hides the shapes behind it.
         while self.refuses_any(listener, &mut scratch.turns) && !scratch.hidden.is_empty() {
-            let consulted: BTreeSet<u32> = self.contacts.active().iter().collect();
+            let consulted: BTreeSet<u32> = self.batches.awake().collect();
             scratch.arrivals.append(&mut scratch.hidden);
             self.admit_arrivals(listener, scratch);
             self.wake_disturbed(listener, scratch);
@@ -158,7 +160,7 @@ impl Space {
             scratch.turns.retain(|slot| !consulted.contains(slot));
         }
         if listener.hooks_for(Stage::PostSolve).is_some() {
-            let active = self.contacts.active().iter();
+            let active = self.batches.awake();
             listener.impacts =
                 active.filter_map(|slot| Some((slot, self.impact_ahead(slot)?))).collect();
         }
@@ -171,7 +173,7 @@ impl Space {
         for slot in slots.drain(..) {
             match self.consult(Stage::PreSolve, listener, slot) {
                 Verdict { ignored: true, .. } => self.ignore_contact(slot),
-                Verdict { accepted: false, .. } => self.contacts[slot].skip(),
+                Verdict { accepted: false, .. } => self.skip_contact(slot),
                 _ => continue,
             }
             refused = true;
@@ -190,7 +192,7 @@ impl Space {
         }
         for slot in listener.changed.drain(..) {
             let material = self.material(self.contacts[slot].sites);
-            self.contacts[slot].set_material(material, &self.units);
+            self.set_material(slot, material);
         }
     }
 
@@ -213,7 +215,7 @@ impl Space {
     /// Lists the awake contacts that have a callback for `stage`, in key order.
     fn handled_contacts(&self, stage: Stage, listener: &Listener, slots: &mut Vec<u32>) {
         let Some(hooks) = listener.hooks_for(stage) else { return };
-        slots.extend(self.contacts.active().iter().filter(|&slot| {
+        slots.extend(self.batches.awake().filter(|&slot| {
             self.contacts[slot].mode != Mode::Ignored && self.is_handled(slot, stage, hooks)
         }));
         self.sort_contacts(slots);
@@ -231,7 +233,7 @@ impl Space {
         let arbiter = Arbiter::new(self, slot).meeting_at(impact.as_ref());
         let verdict = listener.call(stage, arbiter, old);
         if verdict.material != old {
-            self.contacts[slot].set_material(verdict.material, &self.units);
+            self.set_material(slot, verdict.material);
             listener.changed.push(slot);
         }
         verdict

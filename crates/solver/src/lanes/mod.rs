@@ -22,7 +22,7 @@ pub(crate) use fearless_simd::Simd;
 pub(crate) use four::{Four, PLAIN};
 pub(crate) use level::{Backend, with_lanes};
 pub use level::{SimdLevel, UnknownSimdLevel};
-pub(crate) use number::{Int, Sum, Window, each_window};
+pub(crate) use number::{Int, LaneSet, Sum, Window, each_window};
 pub(crate) use scalar::{Clamped, Lane, Scalar};
 
 /// The constraints in a batch. A narrower back end takes several [`Window`]s to cover one.
@@ -35,38 +35,22 @@ pub(crate) type Column = [i32; BATCH];
 pub(crate) const FAN: usize = 8;
 pub(crate) type Sides = [i32; FAN];
 
-/// The values of one constraint that are turned into columns.
-pub(crate) const FIELDS: usize = 32;
-
 /// Four values of one body, which a kernel reads with one load.
 pub(crate) type Quad = [i32; 4];
 
-/// The quad that each lane of a batch works on. They are kept in halves of a quad, which an x86
-/// address can scale by itself.
-#[derive(Clone, Copy, Default)]
-#[repr(transparent)]
-pub(crate) struct Addresses(Column);
+/// Where a lane finds its body's quad: in halves of a quad, which an x86 address can scale by itself.
+pub(crate) struct Addresses;
 
 impl Addresses {
     #[inline(always)]
-    pub fn all(row: u32) -> Self {
-        Self([2 * row as i32; BATCH])
+    pub fn of(row: u32) -> i32 {
+        2 * row as i32
     }
 
     #[inline(always)]
-    pub fn row(&self, lane: usize) -> usize {
-        row_at(self.0[lane])
+    pub fn row(address: i32) -> usize {
+        address as u32 as usize / 2
     }
-
-    #[inline(always)]
-    pub fn set(&mut self, lane: usize, row: u32) {
-        self.0[lane] = 2 * row as i32;
-    }
-}
-
-#[inline(always)]
-fn row_at(address: i32) -> usize {
-    address as u32 as usize / 2
 }
 
 /// The operations that a back end supplies.
@@ -93,16 +77,6 @@ pub(crate) trait Lanes: Copy {
     /// Writes the first three values of each quad. The fourth becomes rubbish.
     fn scatter(self, values: [Self::Raw; 3], quads: &mut [Quad], indices: &[i32]);
 
-    /// Makes `columns[field][lane]` equal `fields(lane)[field]`, for at least the first `len` lanes
-    /// and `count` fields.
-    fn transpose(
-        self,
-        fields: impl Fn(usize) -> [i32; FIELDS],
-        len: usize,
-        count: usize,
-        columns: [&mut Column; FIELDS],
-    );
-
     // On whole lanes.
     fn add(self, a: Self::Raw, b: Self::Raw) -> Self::Raw;
     fn sub(self, a: Self::Raw, b: Self::Raw) -> Self::Raw;
@@ -112,6 +86,12 @@ pub(crate) trait Lanes: Copy {
     fn shift(self, value: Self::Raw, bits: u32) -> Self::Raw;
 
     // On low halves.
+    /// Forgets that a value has outgrown its low half.
+    #[inline(always)]
+    fn wrap(self, value: Self::Raw) -> Self::Raw {
+        value
+    }
+
     /// The full product.
     fn mul(self, a: Self::Raw, b: Self::Raw) -> Self::Raw;
     fn min(self, a: Self::Raw, b: Self::Raw) -> Self::Raw;

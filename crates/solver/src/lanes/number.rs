@@ -1,6 +1,6 @@
 //! The numbers that kernels are written in.
 
-use super::{Addresses, BATCH, Clamped, Column, Lane, Lanes, Quad};
+use super::{BATCH, Clamped, Column, Lane, Lanes, Quad};
 use core::ops::{Add, Mul, Neg, Sub};
 
 /// A 32-bit value in each lane.
@@ -62,6 +62,12 @@ impl<L: Lanes> Int<L> {
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
         Self(self.0, self.0.max(self.1, other.1))
+    }
+
+    /// Its low 32 bits, for a difference that is meant to wrap.
+    #[inline(always)]
+    pub fn wrapped(self) -> Self {
+        Self(self.0, self.0.wrap(self.1))
     }
 
     /// Clamps it to ±`limit`.
@@ -157,18 +163,13 @@ impl<L: Lanes> Window<L> {
     }
 
     #[inline(always)]
-    pub fn gather(self, quads: &[Quad], Addresses(indices): &Addresses) -> [Int<L>; 4] {
+    pub fn gather(self, quads: &[Quad], indices: &Column) -> [Int<L>; 4] {
         let [x, y, z, w] = self.lanes.gather(quads, &indices[self.first..][..L::WIDTH]);
         [Int(self.lanes, x), Int(self.lanes, y), Int(self.lanes, z), Int(self.lanes, w)]
     }
 
     #[inline(always)]
-    pub fn scatter(
-        self,
-        quads: &mut [Quad],
-        Addresses(indices): &Addresses,
-        [x, y, z]: [Int<L>; 3],
-    ) {
+    pub fn scatter(self, quads: &mut [Quad], indices: &Column, [x, y, z]: [Int<L>; 3]) {
         self.lanes.scatter([x.1, y.1, z.1], quads, &indices[self.first..][..L::WIDTH]);
     }
 

@@ -1,6 +1,6 @@
 //! One lane: the portable back end, and the one that checks for overflow in debug builds.
 
-use super::{Column, FAN, FIELDS, Lanes, Quad, Sides, Simd, row_at};
+use super::{Addresses, FAN, Lanes, Quad, Sides, Simd};
 
 /// One lane, in an `i64`. If it `CLAMPS`, a value that outgrows 32 bits saturates.
 #[derive(Clone, Copy, Debug)]
@@ -43,20 +43,8 @@ impl<const CLAMPS: bool> Lanes for Lane<CLAMPS> {
     }
 
     #[inline(always)]
-    fn transpose(
-        self,
-        fields: impl Fn(usize) -> [i32; FIELDS],
-        len: usize,
-        count: usize,
-        mut columns: [&mut Column; FIELDS],
-    ) {
-        for lane in 0..len {
-            columns
-                .iter_mut()
-                .zip(fields(lane))
-                .take(count)
-                .for_each(|(column, value)| column[lane] = value);
-        }
+    fn wrap(self, value: i64) -> i64 {
+        (value as i32).into()
     }
 
     #[inline(always)]
@@ -81,7 +69,7 @@ impl<const CLAMPS: bool> Lanes for Lane<CLAMPS> {
 
     #[inline(always)]
     fn gather(self, quads: &[Quad], indices: &[i32]) -> [i64; 4] {
-        let [x, y, z, w] = quads[row_at(indices[0])];
+        let [x, y, z, w] = quads[Addresses::row(indices[0])];
         [x.into(), y.into(), z.into(), w.into()]
     }
 
@@ -90,7 +78,7 @@ impl<const CLAMPS: bool> Lanes for Lane<CLAMPS> {
         let velocity = |value: i64| {
             low::<CLAMPS>(if CLAMPS { value.clamp(-MAX_VELOCITY, MAX_VELOCITY) } else { value })
         };
-        quads[row_at(indices[0])] = [velocity(x), velocity(y), velocity(z), 0];
+        quads[Addresses::row(indices[0])] = [velocity(x), velocity(y), velocity(z), 0];
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@
 )]
 
 use super::vector::{Native, Vector};
-use super::{Column, FIELDS, Lanes, Quad, Sides};
+use super::{Lanes, Quad, Sides};
 use crate::macros::both;
 use fearless_simd::{Bytes, prelude::*};
 
@@ -72,17 +72,6 @@ impl<S: Native> Lanes for Twin<S> {
     #[inline(always)]
     fn scatter(self, [x, y, z]: [Self::Raw; 3], quads: &mut [Quad], indices: &[i32]) {
         both!(first => self.0.0.scatter_halves::<2>([self.0.zip(x[first], y[first]), z[first]], quads, indices, first));
-    }
-
-    #[inline(always)]
-    fn transpose(
-        self,
-        fields: impl Fn(usize) -> [i32; FIELDS],
-        len: usize,
-        count: usize,
-        columns: [&mut Column; FIELDS],
-    ) {
-        self.0.transpose(fields, len, count, columns);
     }
 
     #[inline(always)]

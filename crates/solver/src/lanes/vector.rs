@@ -6,18 +6,9 @@
 )]
 
 use super::twin::Twin;
-use super::{BATCH, Column, FIELDS, Lanes, Quad, Sides, row_at};
+use super::{Addresses, Lanes, Quad, Sides};
 use crate::macros::both;
 use fearless_simd::{Bytes, i32x8, prelude::*};
-
-/// Repeats `$body` with `$index` as each constant under 4, 8 or 16, so that arrays of vectors stay
-/// in registers.
-macro_rules! unroll {
-    ($index:ident in 4 => $body:expr) => { unroll!($index [0 1 2 3] $body) };
-    ($index:ident in 8 => $body:expr) => { unroll!($index [0 1 2 3 4 5 6 7] $body) };
-    ($index:ident in 16 => $body:expr) => { unroll!($index [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] $body) };
-    ($index:ident [$($value:literal)*] $body:expr) => {{ $({ let $index: usize = $value; $body })* }};
-}
 
 /// What is written for each instruction set. Only the multiply must be: its portable spellings
 /// double the cost of a solve.
@@ -44,7 +35,7 @@ pub(crate) trait Native: Simd {
         indices: &[i32],
         first: usize,
     ) -> [Self::i64s; 2] {
-        both!(half => Self::i32s::from_fn(self, |i| quads[row_at(indices[first + i / 2 * STRIDE])][2 * half + i % 2]).bitcast())
+        both!(half => Self::i32s::from_fn(self, |i| quads[Addresses::row(indices[first + i / 2 * STRIDE])][2 * half + i % 2]).bitcast())
     }
 
     #[inline(always)]
@@ -57,7 +48,7 @@ pub(crate) trait Native: Simd {
     ) {
         let (xy, zw) = (halves::<Self>(xy), halves::<Self>(zw));
         for lane in 0..Self::i64s::LEN {
-            quads[row_at(indices[first + lane * STRIDE])] =
+            quads[Addresses::row(indices[first + lane * STRIDE])] =
                 [xy[2 * lane], xy[2 * lane + 1], zw[2 * lane], zw[2 * lane + 1]];
         }
     }
@@ -99,35 +90,6 @@ impl<S: Native> Lanes for Vector<S> {
     #[inline(always)]
     fn widest(self) -> Twin<S> {
         Twin(self)
-    }
-
-    #[inline(always)]
-    fn transpose(
-        self,
-        fields: impl Fn(usize) -> [i32; FIELDS],
-        len: usize,
-        count: usize,
-        columns: [&mut Column; FIELDS],
-    ) {
-        let side = S::i32s::LEN;
-        for lane in (0..len).step_by(side) {
-            unroll!(block in 8 => if block * side < count {
-                // Interleaving the two halves of a square, once for each bit of its side, transposes it.
-                let mut square = [S::i32s::splat(self.0, 0); BATCH];
-                unroll!(row in 16 => if row < side {
-                    square[row] = S::i32s::from_slice(self.0, &fields(lane + row)[block * side % FIELDS..][..side]);
-                });
-                unroll!(round in 4 => if 1 << round < side {
-                    let old = square;
-                    unroll!(row in 8 => if row < side / 2 {
-                        (square[2 * row], square[2 * row + 1]) = old[row].interleave(old[row + side / 2]);
-                    });
-                });
-                unroll!(row in 16 => if row < side {
-                    square[row].store_slice(&mut columns[(block * side + row) % FIELDS][lane..][..side]);
-                });
-            });
-        }
     }
 
     #[inline(always)]

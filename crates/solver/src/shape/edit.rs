@@ -22,7 +22,7 @@ impl Space {
         let (record, slot) = (self.shape_record(body, key, def)?, self.shapes.vacancy()?);
         let id = ShapeId(self.shapes.insert(record));
         self.bodies.links(owner).shapes.insert(place, slot);
-        self.seat(slot);
+        self.lodge(slot);
         self.refresh_body(owner);
         Ok(id)
     }
@@ -81,7 +81,7 @@ impl Space {
         if role(&record.def) != role(&self.shapes[slot].def) {
             self.break_contacts_of(slot);
         }
-        self.reseat(&[slot], |space| space.shapes.edit(slot, |shape| *shape = record));
+        self.relodge(&[slot], |space| space.shapes.edit(slot, |shape| *shape = record));
         self.refresh_body(body.0.slot);
         Ok(())
     }
@@ -120,7 +120,7 @@ impl Space {
     /// Removes a shape that its body no longer lists.
     pub(crate) fn discard_shape(&mut self, slot: u32) {
         self.break_contacts_of(slot);
-        self.unseat(slot);
+        self.dislodge(slot);
         self.shapes.remove(slot);
     }
 
@@ -132,15 +132,15 @@ impl Space {
 
     /// Takes shapes out of the broad phase while `change` alters them, then puts them back with
     /// their contacts.
-    pub(crate) fn reseat(&mut self, shapes: &[u32], change: impl FnOnce(&mut Self)) {
+    pub(crate) fn relodge(&mut self, shapes: &[u32], change: impl FnOnce(&mut Self)) {
         let lifted: Vec<_> = self
             .contacts_of_shapes(shapes)
             .into_iter()
             .map(|slot| self.lift_contact(slot))
             .collect();
-        shapes.iter().rev().for_each(|&slot| self.unseat(slot));
+        shapes.iter().rev().for_each(|&slot| self.dislodge(slot));
         change(self);
-        shapes.iter().for_each(|&slot| self.seat(slot));
+        shapes.iter().for_each(|&slot| self.lodge(slot));
         lifted.into_iter().for_each(|contact| self.lower_contact(contact));
     }
 
@@ -155,14 +155,14 @@ impl Space {
         self.outdate_contacts(body);
     }
 
-    fn seat(&mut self, slot: u32) {
+    fn lodge(&mut self, slot: u32) {
         let proxy = self.proxy(slot);
         let site = self.broad_phase.insert(proxy, &mut self.movers[proxy.mover], &self.units);
         self.shapes.links(slot).site = site;
         self.wake_around(site);
     }
 
-    fn unseat(&mut self, slot: u32) {
+    fn dislodge(&mut self, slot: u32) {
         self.withdraw(slot);
         let site = self.shapes[slot].site;
         let mover = self.broad_phase[site].mover;

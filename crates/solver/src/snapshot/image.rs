@@ -121,9 +121,9 @@ impl Space {
             colour: contact.colour,
             first: contact.first,
             skipped: contact.skipped,
-            bearing: contact.bearing,
-            grip: contact.grip(),
-            total: contact.rows.total,
+            bearing: self.bearing(slot),
+            grip: self.grip(slot),
+            total: self.totals(slot),
         }
     }
 }

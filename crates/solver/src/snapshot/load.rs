@@ -184,12 +184,11 @@ impl Space {
             saved.colour < COLOURS && taken >> saved.colour & 1 == 0 && saved.mode == Mode::Solid;
         require(saved.mode == contact.mode || saved.mode == Mode::Ignored, "contact")?;
         require(saved.colour == OVERFLOW || colour_is_free, "contact colour")?;
-        (contact.mode, contact.fit, contact.colour, contact.bearing) =
-            (saved.mode, saved.fit, saved.colour, saved.bearing);
-        (contact.first, contact.skipped, contact.rows.total) =
-            (saved.first, saved.skipped, saved.total);
+        (contact.mode, contact.fit, contact.colour) = (saved.mode, saved.fit, saved.colour);
+        (contact.first, contact.skipped) = (saved.first, saved.skipped);
         self.toggle_colour(slot);
-        self.set_grip(slot, grip);
+        self.set_totals(slot, saved.total);
+        self.set_grip(slot, saved.bearing, grip);
         Ok(self.order(sites))
     }
 
@@ -205,7 +204,7 @@ impl Space {
     /// Makes contacts and joints active or not, and checks that each group sleeps as a whole.
     fn settle_activity(&mut self) -> Result<(), LoadError> {
         let contacts: Vec<u32> = self.contacts.live().collect();
-        contacts.iter().for_each(|&slot| self.refresh_contact_activity(slot));
+        contacts.iter().for_each(|&slot| self.reseat(slot));
         self.bodies
             .live()
             .collect::<Vec<_>>()

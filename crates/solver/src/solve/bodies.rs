@@ -26,6 +26,8 @@ pub(crate) struct Bodies {
     pub travel: Vec<Quad>,
     /// Its velocity before this substep's constraints. What they added is the next warm start.
     pub unconstrained: Vec<Quad>,
+    /// [`Mover::ahead`](crate::body::Mover::ahead), for the bodies that began the tick awake.
+    pub ahead: Vec<Quad>,
     limit: Vec<Quad>,
     movers: Vec<u32>,
 }
@@ -69,21 +71,21 @@ impl Bodies {
     }
 
     /// Starts a tick with `count` bodies. Yields each one's row, and where to put its mover, its
-    /// velocity, its push and its limit.
+    /// velocity, its push, its limit and its stance ahead.
     #[inline(always)]
     pub fn refill(
         &mut self,
         count: usize,
-    ) -> impl Iterator<Item = (u32, &mut u32, [&mut Quad; 3])> {
+    ) -> impl Iterator<Item = (u32, &mut u32, [&mut Quad; 4])> {
         self.movers.resize(count, 0);
-        let [velocity, push, limit] =
-            [&mut self.velocity, &mut self.push, &mut self.limit].map(|array| {
+        let [velocity, push, limit, ahead] =
+            [&mut self.velocity, &mut self.push, &mut self.limit, &mut self.ahead].map(|array| {
                 array.resize(RESTING_ROWS + count, [0; 4]);
                 &mut array[RESTING_ROWS..]
             });
-        let quads = velocity.iter_mut().zip(push).zip(limit).zip(&mut self.movers).enumerate();
-        quads.map(|(index, (((velocity, push), limit), mover))| {
-            ((RESTING_ROWS + index) as u32, mover, [velocity, push, limit])
+        let quads = velocity.iter_mut().zip(push).zip(limit).zip(ahead).zip(&mut self.movers);
+        quads.enumerate().map(|(index, ((((velocity, push), limit), ahead), mover))| {
+            ((RESTING_ROWS + index) as u32, mover, [velocity, push, limit, ahead])
         })
     }
 

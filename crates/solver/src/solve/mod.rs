@@ -8,7 +8,7 @@ use crate::Space;
 use crate::body::Velocity;
 use crate::broad_phase::Search;
 use crate::constraint::Plan;
-use crate::contact::{Arrival, Batches, Bounces, Queues};
+use crate::contact::{Arrival, Bounces, Push, Relax, WarmStart};
 use alloc::vec::Vec;
 
 /// The constraints are swept to warm start only once in this many substeps. In between, each body
@@ -21,7 +21,6 @@ pub(crate) struct Scratch {
     /// The movers that a velocity rule has steered, in order.
     pub steered: Vec<(u32, Velocity)>,
     pub search: Search,
-    pub rearranged: Vec<(u32, u32)>,
     /// Contacts that have parted, and those that a pre-solve handler refused on the last tick.
     pub parted: Vec<u32>,
     pub skipped: Vec<u32>,
@@ -31,8 +30,6 @@ pub(crate) struct Scratch {
     pub turns: Vec<u32>,
     pub to_wake: Vec<u32>,
     pub bodies: Bodies,
-    pub queues: Queues,
-    pub batches: Batches,
     pub bounces: Bounces,
     pub plan: Plan,
     pub crossings: Vec<Arrival>,
@@ -46,11 +43,11 @@ pub(crate) struct Scratch {
 impl Space {
     /// Lays out the constraints of this tick.
     pub(crate) fn prepare(&mut self, scratch: &mut Scratch) {
-        self.pack_contacts(&mut scratch.queues, &mut scratch.batches);
-        scratch.bounces.prepare(&scratch.batches, &scratch.bodies);
+        self.line_up_contacts(&mut scratch.turns);
+        scratch.bounces.prepare(&self.batches, &scratch.bodies);
         self.prepare_joints(&mut scratch.plan, &scratch.bodies);
         let things = self.movers.active().len()
-            + self.contacts.active().len()
+            + (self.contacts.len() - self.batches.asleep_count())
             + self.joint_states.active().len();
         let work = (1 + things + scratch.search.work()) as u64 * self.units.substeps as u64;
         self.work = self.work.saturating_add(work);
@@ -58,7 +55,7 @@ impl Space {
 
     /// Finds each awake body's velocity and travel. Joints go before contacts in every pass.
     #[inline(never)]
-    pub(crate) fn solve(&mut self, Scratch { bodies, batches, bounces, plan, .. }: &mut Scratch) {
+    pub(crate) fn solve(&mut self, Scratch { bodies, bounces, plan, .. }: &mut Scratch) {
         let (backend, units) = (self.backend, &self.units);
         bodies.start();
         for substep in 0..units.substeps {
@@ -68,29 +65,29 @@ impl Space {
             }
             if bounces.are_possible() {
                 bodies.accelerate(backend);
-                bounces.resolve(self, batches, bodies);
+                bounces.resolve((backend, units), &mut self.batches, bodies);
                 bodies.repeat_last_impulses(backend);
             } else {
                 bodies.accelerate_and_repeat(backend);
             }
             if afresh {
                 plan.warm_start(backend, bodies);
-                batches.warm_start(backend, bodies);
+                self.batches.sweep(backend, WarmStart(&mut bodies.velocity));
             }
 
             plan.push(backend, bodies, units);
-            batches.push(backend, bodies, units);
-            bounces.hold(batches, bodies);
+            self.batches.sweep(backend, Push::new(&mut bodies.velocity, units));
+            bounces.hold(&self.batches, bodies);
 
             bodies.set_off(backend);
             bounces.delay(bodies);
 
             plan.relax(self, bodies);
-            batches.relax(backend, bodies);
-            bounces.hold(batches, bodies);
-            bounces.finish(batches);
+            self.batches
+                .sweep(backend, Relax { velocities: &mut bodies.velocity, moved: &bodies.moved });
+            bounces.hold(&self.batches, bodies);
+            bounces.finish(&mut self.batches);
         }
-        self.unpack_contacts(batches);
         self.store_joints(plan);
     }
 }

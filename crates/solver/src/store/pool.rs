@@ -2,7 +2,6 @@
 
 use super::{BitSet, Slab};
 use crate::macros::clone_in_place;
-use alloc::vec::Vec;
 use core::ops::{Index, IndexMut};
 
 /// Something that counts towards the checksum.
@@ -39,20 +38,6 @@ impl<T: Digested> Pool<T> {
 
     pub fn active(&self) -> &BitSet {
         &self.active
-    }
-
-    /// See [`Slab::rearrange`]. `is_active` must tell which values were active.
-    pub fn rearrange(
-        &mut self,
-        order: &mut Vec<(u32, u32)>,
-        key: impl Fn(&T) -> u32,
-        is_active: impl Fn(&T) -> bool,
-    ) {
-        self.values.rearrange(order, key);
-        for slot in 0..order.len() as u32 {
-            self.active
-                .set(slot, (slot as usize) < self.values.len() && is_active(&self.values[slot]));
-        }
     }
 
     /// Adds an active value.

@@ -35,33 +35,15 @@ impl<T> Slab<T> {
         (0..).zip(live).filter_map(|(slot, live)| live.then_some(slot))
     }
 
-    /// Packs the values in use into the first slots, in the order of `key`. `order` is only a buffer.
-    pub fn rearrange(&mut self, order: &mut Vec<(u32, u32)>, key: impl Fn(&T) -> u32) {
-        order.clear();
-        order.extend(self.values.iter().map(key).zip(0..));
-        let len = self.len();
-        self.free.drain(..).for_each(|slot| order[slot as usize].0 = u32::MAX);
-        order.sort_unstable();
-        // Follow each cycle of the permutation, so that no value is moved twice or needs a copy.
-        for start in 0..order.len() {
-            let mut slot = start;
-            while order[slot].1 as usize != start {
-                let from = core::mem::replace(&mut order[slot].1, slot as u32) as usize;
-                if from == slot {
-                    break;
-                }
-                self.values.swap(slot, from);
-                slot = from;
-            }
-            order[slot].1 = slot as u32;
-        }
-        self.values.truncate(len);
-    }
-
     /// Every slot, in use or not.
     #[inline(always)]
     pub fn as_slice(&self) -> &[T] {
         &self.values
+    }
+
+    #[inline(always)]
+    pub fn as_mut_slice(&mut self) -> &mut [T] {
+        &mut self.values
     }
 
     /// The value in a slot, unless that is [`NONE`](super::NONE).
