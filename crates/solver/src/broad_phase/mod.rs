@@ -13,7 +13,7 @@ mod pairs;
 mod proxy;
 mod tree;
 
-pub(crate) use cast::Beam;
+pub(crate) use cast::{Beam, Sight};
 pub(crate) use pairs::{Candidate, Search};
 pub(crate) use proxy::{Proxy, Site};
 
@@ -184,8 +184,12 @@ impl BroadPhase {
             let swept = mover.step.sweep(simd, proxy.bounds, proxy.swing, units.part);
             let index = core::mem::replace(&mut next, proxy.next);
             proxy.swept = swept;
-            if !proxy.has_room_for(simd, swept) || turn && proxy.is_loose(mover.step, units) {
+            let is_loose = turn && proxy.is_loose(mover.step, units);
+            if is_loose || !proxy.has_room_for(simd, swept) {
                 self.refit(simd, index, swept, mover.step, units);
+                if is_loose {
+                    self.moving.tree.tighten(index);
+                }
             }
         }
     }

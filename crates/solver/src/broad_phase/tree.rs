@@ -12,9 +12,10 @@ use fixmunk_math::{Aabb, Fx, Vec2};
 
 /// The nodes that searches may visit, for each item, before the tree is built again.
 const WEAR_PER_ITEM: usize = 40;
-/// Room for seven siblings at each level. No tree has 16 levels: a split leaves four children,
-/// and churn forces a build.
-pub(super) const STACK: usize = 7 * 16;
+/// No tree has this many levels: a split leaves four children, and churn forces a build.
+pub(super) const DEPTH: usize = 16;
+/// Room for seven siblings at each level.
+const STACK: usize = 7 * DEPTH;
 
 /// A box as (min x, min y, !max x, !max y), so that a union is four minima and an overlap four `≤`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -151,10 +152,24 @@ impl Tree {
         (self.len, self.churn) = (self.len - 1, self.churn + 1);
     }
 
+    /// Gives an item a new box. The boxes above it only grow.
     pub fn update(&mut self, item: u32, bounds: Aabb) {
         let (node, child) = split(self.places[item as usize]);
         self.nodes[node].set_bounds(child, bounds.into());
         self.grow(self.nodes[node].place, bounds.into());
+    }
+
+    /// Fits the boxes above an item to what they now hold.
+    #[inline(never)]
+    pub fn tighten(&mut self, item: u32) {
+        let mut node = &self.nodes[split(self.places[item as usize]).0];
+        while node.place != NONE {
+            let bounds =
+                Bounds(node.bounds.map(|sides| sides.into_iter().fold(i32::MAX, i32::min)));
+            let (parent, child) = split(node.place);
+            self.nodes[parent].set_bounds(child, bounds);
+            node = &self.nodes[parent];
+        }
     }
 
     /// Visits each item that overlaps `bounds` until `visit` breaks, and counts the nodes visited.

@@ -1,11 +1,11 @@
 //! The shapes along a segment, which may have a radius.
 
 use super::{Hit, Query, sorted};
-use crate::broad_phase::{Beam, Site};
-use crate::lanes::with_lanes;
+use crate::broad_phase::{Beam, Sight, Site};
+use crate::lanes::{Lanes, with_lanes};
 use crate::limits::STATIC_REACH;
 use crate::long::{Length, Long, Turn, raw};
-use crate::shape::Placed;
+use crate::shape::{Corner, Placed};
 use crate::{Shape, Space};
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
@@ -54,35 +54,43 @@ impl Space {
         self.first_hit(beam(from, to, radius.into()), query)
     }
 
+    #[inline(always)]
     fn first_hit(&self, whole: Beam, query: Query) -> Option<Hit> {
         let mut best = None::<(Site, Entry)>;
-        self.cast(whole, query, |site, entry, beam| {
-            // No entry is further than the best so far, since that is where the beam ends.
-            if best.is_none_or(|(other, first)| {
-                entry.distance < first.distance || self.rank(site) < self.rank(other)
-            }) {
-                (best, beam.length) = (Some((site, entry)), entry.distance);
-            }
-        });
+        self.cast(
+            whole,
+            query,
+            #[inline(always)]
+            |site, entry, beam| {
+                // No entry is further than the best so far, since that is where the beam ends.
+                if best.is_none_or(|(other, first)| {
+                    entry.distance < first.distance || self.rank(site) < self.rank(other)
+                }) {
+                    best = Some((site, entry));
+                    beam.shorten(entry.distance);
+                }
+            },
+        );
         best.map(|(site, entry)| self.hit(site, &whole, entry))
     }
 
     /// Visits each shape that the beam enters, in no defined order. `visit` may shorten the beam.
     #[inline(always)]
     fn cast(&self, beam: Beam, query: Query, mut visit: impl FnMut(Site, Entry, &mut Beam)) {
-        let mut consider = |site: Site, beam: &mut Beam| {
-            if let Some(entry) = enter(&self.placed(site), beam).filter(|_| self.sees(query, site))
-            {
-                visit(site, entry, beam);
-            }
-        };
-        let (broad, beam) = (&self.broad_phase, &mut { beam });
+        let (broad, sight, beam) = (&self.broad_phase, Sight::new(&beam), &mut { beam });
         with_lanes!(self.backend, lanes => {
-            broad.moving.tree.cast(lanes, beam, |index, beam| consider(Site::moving(index), beam));
-            broad.fixed.tree.cast(lanes, beam, |index, beam| consider(Site::fixed(index), beam));
+            for (layer, site) in [(&broad.moving, Site::moving as fn(_) -> _), (&*broad.fixed, Site::fixed)] {
+                layer.tree.cast(lanes.simd(), &sight, beam, #[inline(always)] |index, beam| {
+                    let site = site(index);
+                    if let Some(entry) = enter(&self.placed(site), beam).filter(|_| self.sees(query, site)) {
+                        visit(site, entry, beam);
+                    }
+                });
+            }
         });
     }
 
+    #[inline(always)]
     fn hit(&self, site: Site, beam: &Beam, Entry { distance, outward }: Entry) -> Hit {
         let started_inside = distance == 0;
         let (point, normal) = if started_inside {
@@ -114,9 +122,9 @@ impl Shape<'_> {
 }
 
 /// A negative radius counts as none, and a large one is clamped to keep products in range.
+#[inline(always)]
 fn beam(from: Vec2, to: Vec2, radius: Fx) -> Beam {
-    let (direction, length) = (Long::from(to) - from.into()).polar();
-    Beam { start: from, direction, length, radius: raw(radius.clamp(Fx::ZERO, STATIC_REACH)) }
+    Beam::new(from, to, raw(radius.clamp(Fx::ZERO, STATIC_REACH)))
 }
 
 /// The part of the x axis that lies inside a shape, and the way that the shape faces where it starts.
@@ -137,7 +145,7 @@ fn enter(shape: &Placed, beam: &Beam) -> Option<Entry> {
     } else {
         through_hull(shape, centre, radius, beam.direction)
     }?;
-    (chord.far >= 0 && chord.near <= beam.length)
+    (chord.far >= 0 && chord.near <= beam.reach())
         .then_some(Entry { distance: chord.near.max(0), outward: chord.outward })
 }
 
@@ -153,42 +161,44 @@ fn through_circle(centre: Long, radius: Length) -> Option<Chord> {
 }
 
 /// A rounded hull's outline is its edges moved outward, and a circle at each corner.
+#[inline(always)]
 fn through_hull(shape: &Placed, centre: Long, radius: Length, direction: Rot) -> Option<Chord> {
     let turn = shape.rot.unturned(direction);
     let mut whole = Chord { near: Length::MAX, far: Length::MIN, outward: Outward::Edge(turn) };
+    let point = |corner: &Corner| centre + Long::from(corner.point).rotated(turn);
+    let offset = |corner: &Corner| match radius {
+        0 => Long::default(),
+        _ => Long::along(corner.normal.turned(turn), radius),
+    };
     // The edge that crosses the axis downward faces the beam, and the one that crosses upward is behind.
-    let (mut facing, mut behind) = (None, None);
-    let mut start = centre + Long::from(shape.corners[0].point).rotated(turn);
-    for (index, corner) in shape.corners.iter().enumerate() {
-        let end = centre + Long::from(shape.next(index).point).rotated(turn);
-        let offset = if radius == 0 {
-            Long::default()
-        } else {
-            Long::along(corner.normal.turned(turn), radius)
-        };
-        let (a, b) = (start + offset, end + offset);
-        facing = select_unpredictable(
-            (a.y >= 0) & (b.y <= 0) & (a.y != b.y),
-            Some((a, b, index)),
-            facing,
-        );
-        behind = select_unpredictable((a.y <= 0) & (b.y >= 0) & (a.y != b.y), Some((a, b)), behind);
-        if (radius > 0 || shape.corners.len() == 2)
-            && let Some(chord) = through_circle(start, radius)
-        {
-            whole.include(chord);
-        }
-        start = end;
+    let (none, last) = (usize::MAX, shape.corners.len() - 1);
+    let (mut facing, mut behind, mut edge, mut start) =
+        (none, none, last, point(&shape.corners[last]).y);
+    for (next, corner) in shape.corners.iter().enumerate() {
+        let (end, rise) = (point(corner).y, offset(&shape.corners[edge]).y);
+        let (a, b) = (start + rise, end + rise);
+        facing = select_unpredictable((a >= 0) & (b <= 0) & (a != b), edge, facing);
+        behind = select_unpredictable((a <= 0) & (b >= 0) & (a != b), edge, behind);
+        (edge, start) = (next, end);
     }
-    let crossing = |a: Long, b: Long| a.x + (b.x - a.x) * a.y / (a.y - b.y);
-    if let Some((a, b, edge)) = facing {
-        let (near, outward) =
-            (crossing(a, b), Outward::Edge(shape.corners[edge].normal.turned(turn)));
-        whole.include(Chord { near, far: near, outward });
+    if radius > 0 || shape.corners.len() == 2 {
+        let chords =
+            shape.corners.iter().filter_map(|corner| through_circle(point(corner), radius));
+        chords.for_each(|chord| whole.include(chord));
+    }
+    let crossing = |edge: usize| {
+        let corner = shape.corners.get(edge)?;
+        let (a, b) = (point(corner) + offset(corner), point(shape.next(edge)) + offset(corner));
+        Some((a.x + (b.x - a.x) * a.y / (a.y - b.y), corner.normal.turned(turn)))
+    };
+    if let Some((near, normal)) = crossing(facing) {
+        whole.include(Chord { near, far: near, outward: Outward::Edge(normal) });
     }
     // How far it reaches matters only if it may be behind the start.
-    if let Some((a, b)) = behind.filter(|_| whole.far < 0) {
-        whole.far = whole.far.max(crossing(a, b));
+    if whole.far < 0
+        && let Some((far, _)) = crossing(behind)
+    {
+        whole.far = whole.far.max(far);
     }
     (whole.near <= whole.far).then_some(whole)
 }
