@@ -20,19 +20,14 @@ impl<'a> Blast<'a> {
         Self { jet, thrust, heading }
     }
 
-    /// Pushes a body at its centre of mass.
+    /// The force on a body whose centre of mass is here.
     #[inline]
-    pub fn push_centre(&self, centre: Vec2, id: BodyId, space: &mut Space) {
+    pub fn force_at(&self, centre: Vec2) -> WideVec2 {
         let heading = match self.jet.def.end_width {
             Some(_) => self.heading_of(self.jet.lane_through(self.jet.to_local(centre))),
             None => self.heading,
         };
-        let force = heading.scale_wide(self.thrust * self.jet.share_at(centre));
-        if force != WideVec2::ZERO
-            && let Ok(mut body) = space.body_mut(id)
-        {
-            body.apply_force(force);
-        }
+        heading.scale_wide(self.thrust * self.jet.share_at(centre))
     }
 
     /// Pushes a body along the middle lane of the gas that strikes it.

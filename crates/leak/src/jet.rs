@@ -4,9 +4,11 @@
 //! flow, from −1 at the right-hand edge to 1 at the left. Lanes are parallel unless it is a cone.
 
 use fixmunk_math::{Angle, Fx, Rot, Vec2, Wide, vec2};
+use fixmunk_solver::{Query, Space};
 
 use crate::LeakDef;
 use crate::falloff::ratio;
+use crate::shadow::first_struck;
 
 /// Where a leak is in the world. See [`Leak::jet`](crate::Leak::jet).
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +26,18 @@ impl Jet<'_> {
     /// Its corners, anticlockwise from the right-hand side of the mouth.
     pub fn outline(&self) -> [Vec2; 4] {
         self.def.corners().map(|corner| self.to_world(corner))
+    }
+
+    /// The share of a lane's length that the gas runs before a shape casts a shadow. The lanes run
+    /// from −1, at the right-hand edge, to 1.
+    pub fn reach(&self, lane: Fx, space: &Space) -> Fx {
+        let struck = first_struck(self, lane.into(), space, &mut 0);
+        struck.map_or(Fx::ONE, |(_, distance)| distance / self.course_of(lane.into()).length())
+    }
+
+    /// Which shapes it sees.
+    pub(crate) fn query(&self) -> Query {
+        self.def.filter.into()
     }
 
     pub(crate) fn to_world(self, local: Vec2) -> Vec2 {
@@ -70,6 +84,9 @@ impl Jet<'_> {
 
     fn half_width_at(&self, depth: Fx) -> Fx {
         let [mouth, end] = self.def.half_widths();
+        if mouth == end {
+            return mouth;
+        }
         let length = self.def.length;
         mouth + (end - mouth).mul_div(depth.clamp(Fx::ZERO, length), length)
     }

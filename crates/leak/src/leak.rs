@@ -3,8 +3,8 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use fixmunk_math::{Digest, Fx, Rot, Vec2, Wide};
-use fixmunk_solver::{BodyId, Geometry, Probe, Query, Space};
+use fixmunk_math::{Digest, Fx, Rot, Wide, WideVec2};
+use fixmunk_solver::{Geometry, Probe, Space};
 
 use crate::blast::Blast;
 use crate::shadow::Shadows;
@@ -33,23 +33,8 @@ struct Prepared {
 /// Buffers that carry nothing from one leak to the next.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
-    bodies: Vec<BodyId>,
     keys: Vec<u64>,
-    centres: Vec<(BodyId, Vec2)>,
     shadows: Shadows,
-}
-
-impl Scratch {
-    /// Looks up the keys and centres of its bodies, all but the `carrier`.
-    fn gather(&mut self, space: &Space, carrier: Option<u64>) {
-        self.keys.clear();
-        self.centres.clear();
-        let bodies = self.bodies.iter().filter_map(|&id| Some((id, space.body(id).ok()?)));
-        for (id, body) in bodies.filter(|(_, body)| Some(body.key()) != carrier) {
-            self.keys.push(body.key());
-            self.centres.push((id, body.world_center()));
-        }
-    }
 }
 
 impl Leak {
@@ -122,27 +107,20 @@ impl Leak {
             inside.drain(..).for_each(|body| report(LeakEventKind::Leave { body, removed: true }));
             return 1;
         };
-        let query = Query { filter: jet.def.filter, sensors: false };
-        scratch.bodies.clear();
-        space.overlapping_bodies(
-            &prepared.probe,
-            jet.origin,
-            jet.angle,
-            query,
-            &mut scratch.bodies,
-        );
-
         let blast = Blast::new(jet, state.thrust, veer);
-        let mut work = 1 + scratch.bodies.len() as u64;
-        scratch.gather(space, jet.def.body);
+        let (mut work, is_direct) = (1, state.thrust != Wide::ZERO && !jet.def.shadows);
+        scratch.keys.clear();
+        space.apply_field(&prepared.probe, (jet.origin, jet.axis), jet.query(), |key, centre| {
+            work += 1;
+            if Some(key) == jet.def.body {
+                return WideVec2::ZERO;
+            }
+            scratch.keys.push(key);
+            if is_direct { blast.force_at(centre) } else { WideVec2::ZERO }
+        });
         if state.thrust != Wide::ZERO {
-            if !jet.def.shadows {
-                scratch
-                    .centres
-                    .iter()
-                    .for_each(|&(id, centre)| blast.push_centre(centre, id, space));
-            } else if !scratch.keys.is_empty() {
-                work += scratch.shadows.cast(&jet, &prepared.probe, query, space);
+            if jet.def.shadows && !scratch.keys.is_empty() {
+                work += scratch.shadows.cast(&jet, &prepared.probe, space);
                 scratch.shadows.exposures().for_each(|lit| blast.push_exposed(lit, space));
             }
             blast.recoil(space);

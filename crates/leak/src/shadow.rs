@@ -7,7 +7,7 @@
 use alloc::vec::Vec;
 
 use fixmunk_math::{Fx, Wide, round};
-use fixmunk_solver::{Body, BodyId, BodyKind, Hit, Probe, Query, Space};
+use fixmunk_solver::{Body, BodyId, BodyKind, Hit, Probe, Space};
 
 use crate::Jet;
 use crate::silhouette::{Silhouette, Span};
@@ -43,13 +43,13 @@ pub(crate) struct Shadows {
 
 impl Shadows {
     /// Finds the [`Self::exposures`] in a jet, and returns the work done.
-    pub fn cast(&mut self, jet: &Jet<'_>, probe: &Probe, query: Query, space: &Space) -> u64 {
-        let mut work = self.find_edges(jet, probe, query, space);
+    pub fn cast(&mut self, jet: &Jet<'_>, probe: &Probe, space: &Space) -> u64 {
+        let mut work = self.find_edges(jet, probe, space);
         self.strips.clear();
         for pair in self.edges.windows(2) {
             let lanes = Span { right: pair[0], left: pair[1] };
-            let struck = first_struck(jet, (lanes.right + lanes.left) / 2, query, space, &mut work);
-            if let Some(body) = struck.filter(|body| body.kind() == BodyKind::Dynamic) {
+            let struck = first_struck(jet, (lanes.right + lanes.left) / 2, space, &mut work);
+            if let Some((body, _)) = struck.filter(|(body, _)| body.kind() == BodyKind::Dynamic) {
                 self.strips.push(Strip { key: body.key(), body: body.id(), lanes });
             }
         }
@@ -68,9 +68,9 @@ impl Shadows {
         self.exposures.iter().copied()
     }
 
-    fn find_edges(&mut self, jet: &Jet<'_>, probe: &Probe, query: Query, space: &Space) -> u64 {
+    fn find_edges(&mut self, jet: &Jet<'_>, probe: &Probe, space: &Space) -> u64 {
         self.edges.clear();
-        let overlaps = space.shape_query(probe, jet.origin, jet.angle, query);
+        let overlaps = space.shape_query(probe, jet.origin, jet.angle, jet.query());
         for shape in overlaps.iter().filter_map(|overlap| space.shape(overlap.shape).ok()) {
             let Silhouette { span, at_mouth } = Silhouette::of(shape, jet);
             let edges = [span.right, span.left, at_mouth.right, at_mouth.left];
@@ -83,23 +83,23 @@ impl Shadows {
     }
 }
 
-/// The first body on a lane, other than the leak's own and a wall that the lane starts in.
-fn first_struck<'a>(
+/// The first body on a lane, other than the leak's own and a wall that the lane starts in, and how
+/// far along it is.
+pub(crate) fn first_struck<'a>(
     jet: &Jet<'_>,
     lane: Wide,
-    query: Query,
     space: &'a Space,
     work: &mut u64,
-) -> Option<Body<'a>> {
+) -> Option<(Body<'a>, Fx)> {
     let obstacle = |hit: &Hit| {
         let body = space.shape(hit.shape).ok()?.body();
         let is_source = body.kind() != BodyKind::Dynamic && hit.distance <= FLUSH;
-        (!is_source && Some(body.key()) != jet.def.body).then_some(body)
+        (!is_source && Some(body.key()) != jet.def.body).then_some((body, hit.distance))
     };
     let (mouth, end) = (jet.point_on(lane, Fx::ZERO), jet.point_on(lane, jet.def.length));
     *work += 1;
-    obstacle(&space.segment_query_first(mouth, end, Fx::ZERO, query)?).or_else(|| {
-        let hits = space.segment_query(mouth, end, Fx::ZERO, query);
+    obstacle(&space.segment_query_first(mouth, end, Fx::ZERO, jet.query())?).or_else(|| {
+        let hits = space.segment_query(mouth, end, Fx::ZERO, jet.query());
         *work += hits.len() as u64;
         hits.iter().find_map(obstacle)
     })

@@ -54,6 +54,13 @@ impl Silhouette {
 
     /// Includes a circle as a polygon with corners on both axes, so parallel lanes see its width.
     fn include_circle(&mut self, centre: Vec2, radius: Fx, jet: &Jet<'_>) {
+        let is_whole = centre.x > radius && centre.x + radius <= jet.def.length;
+        if is_whole && jet.def.end_width.is_none() {
+            for side in [-radius, radius] {
+                self.span.include(jet.lane_through(centre + vec2(0, side)));
+            }
+            return;
+        }
         let mut from = vec2(radius, 0);
         for direction in QUADRANT {
             let to = direction.scale(radius);

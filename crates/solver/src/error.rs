@@ -59,6 +59,16 @@ pub enum Error {
     StaticMotion,
 }
 
+/// Which of several shapes was refused, and why.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("shape {index}: {cause}")]
+pub struct RefusedShape {
+    /// Its place among those that were given.
+    pub index: usize,
+    /// Why it was refused.
+    pub cause: Error,
+}
+
 /// Refuses a value outside `range`, by name.
 pub(crate) fn within<T: PartialOrd + Display>(
     field: &'static str,

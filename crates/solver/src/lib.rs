@@ -59,7 +59,7 @@ pub use constraint::{
 };
 pub use contact::{Arbiter, ContactPoint};
 pub use draw::DebugDraw;
-pub use error::Error;
+pub use error::{Error, RefusedShape};
 pub use event::{Event, Party};
 pub use handler::{Collision, Command, Handler, Handlers};
 pub use lanes::{SimdLevel, UnknownSimdLevel};

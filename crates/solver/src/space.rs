@@ -6,6 +6,7 @@ use crate::constraint::{JointRecord, JointState};
 use crate::contact::{Batches, Contact};
 use crate::lanes::Backend;
 use crate::macros::clone_in_place;
+use crate::query::FieldBuffers;
 use crate::shape::ShapeRecord;
 use crate::solve::Scratch;
 use crate::store::{Keys, NONE, Paged, Pool, Slab};
@@ -87,6 +88,7 @@ pub(crate) struct Local {
     pub plan_is_current: bool,
     /// The movers of the group that last woke or slept.
     pub group: Vec<u32>,
+    pub field: FieldBuffers,
 }
 
 impl Clone for Local {

@@ -1,8 +1,8 @@
 //! A leak's jet, and the streaks that show gas flowing through it.
 
-use fixmunk_leak::Leak;
+use fixmunk_leak::{Jet, Leak};
 use fixmunk_math::{Fx, Vec2};
-use fixmunk_solver::{BodyKind, Hit, Query, Space};
+use fixmunk_solver::Space;
 use tiny_skia::{Path, PathBuilder, Point};
 
 use crate::outline::{self, point};
@@ -27,13 +27,14 @@ pub struct Spray {
 
 impl Spray {
     pub fn of(leak: &Leak, corners: [Vec2; 4], space: &Space) -> Self {
-        let [right, far_right, far_left, left] = corners;
-        let reach_of = |strip: u8| {
-            let lane = Fx::from_ratio(2 * i32::from(strip) + 1, 2 * i32::from(STRIPS));
-            reach(leak, right.lerp(left, lane), far_right.lerp(far_left, lane), space)
+        let reach_of = |jet: Jet, strip: u8| {
+            let lane = Fx::from_ratio(2 * i32::from(strip) + 1, STRIPS.into()) - Fx::ONE;
+            jet.reach(lane, space).to_f32()
         };
-        let reaches =
-            if leak.def().shadows { (0..STRIPS).map(reach_of).collect() } else { vec![1.0] };
+        let reaches = match leak.jet(space).filter(|_| leak.def().shadows) {
+            Some(jet) => (0..STRIPS).map(|strip| reach_of(jet, strip)).collect(),
+            None => vec![1.0],
+        };
         Self { corners: corners.map(point), reaches }
     }
 
@@ -69,19 +70,6 @@ impl Spray {
         let [right, far_right, far_left, left] = self.corners;
         between(between(right, left, lane), between(far_right, far_left, lane), depth)
     }
-}
-
-/// The share of the way from `mouth` to `end` that lies before the first shape to cast a shadow.
-fn reach(leak: &Leak, mouth: Vec2, end: Vec2, space: &Space) -> f32 {
-    let casts_shadow = |hit: &&Hit| {
-        space.shape(hit.shape).map(|shape| shape.body()).is_ok_and(|body| {
-            let is_source = body.kind() != BodyKind::Dynamic && hit.distance.to_f32() < 1e-3;
-            !is_source && Some(body.key()) != leak.def().body
-        })
-    };
-    let hits = space.segment_query(mouth, end, Fx::ZERO, Query::from(leak.def().filter));
-    let length = mouth.distance(end).max(Fx::EPSILON).to_f32();
-    hits.iter().find(casts_shadow).map_or(1.0, |hit| hit.distance.to_f32() / length)
 }
 
 fn between(from: Point, to: Point, share: f32) -> Point {

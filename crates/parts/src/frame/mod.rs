@@ -42,13 +42,15 @@ impl Frame {
         spec: &BodySpec,
     ) -> Result<BodyId, Fault> {
         let body = space.add_body(BodyDef { key: self.key(rank), ..self.body(spec) })?;
-        for (index, shape) in spec.shapes.iter().enumerate() {
-            for def in shape.defs(index as u32) {
-                if let Err(refusal) = space.add_shape(body, self.shape(def)) {
-                    space.remove_body(body)?;
-                    return Err(refusal).at_item("shapes", index);
-                }
-            }
+        let defs = || {
+            (0..)
+                .zip(&spec.shapes)
+                .flat_map(|(index, shape)| shape.defs(index).map(move |def| (index, def)))
+        };
+        if let Err(refused) = space.add_shapes(body, defs().map(|(_, def)| self.shape(def))) {
+            space.remove_body(body)?;
+            let index = defs().nth(refused.index).map_or(0, |(index, _)| index as usize);
+            return Err(refused.cause).at_item("shapes", index);
         }
         Ok(body)
     }

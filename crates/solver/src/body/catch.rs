@@ -80,7 +80,7 @@ impl Space {
             return None;
         }
         // It may sink by half its thickness, so that sliding and resting are never cut short.
-        let depth = (-raw(moving.inner) / 2).min(gap.separation - 2 * touch);
+        let depth = (-moving.inner(&self.units) / 2).min(gap.separation - 2 * touch);
         let impact = first_impact(path, &wall, gap, depth, touch)?;
         (contact.is_some() || self.faces_one_way(sites, impact.gap.normal)).then_some(impact.time)
     }

@@ -126,10 +126,17 @@ impl BodyMut<'_> {
     }
 
     fn push(&mut self, change: impl FnOnce(&mut Mover)) {
-        let index = self.space.bodies[self.slot].mover;
-        if self.space.movers[index].is_dynamic() {
-            self.space.wake(index);
-            change(&mut self.space.movers[index]);
+        self.space.push(self.space.bodies[self.slot].mover, change);
+    }
+}
+
+impl Space {
+    /// Wakes and changes a body, if it is dynamic.
+    #[inline]
+    pub(crate) fn push(&mut self, mover: u32, change: impl FnOnce(&mut Mover)) {
+        if self.movers[mover].is_dynamic() {
+            self.wake(mover);
+            change(&mut self.movers[mover]);
         }
     }
 }

@@ -1,15 +1,18 @@
 //! Keeps the near list true, and picks this tick's candidates from it.
 
 use super::tree::Entry;
-use super::{BroadPhase, Moved, Site};
+use super::{BroadPhase, Harvest, Moved, Site, sift};
 use crate::Space;
 use crate::contact::Clearance;
-use crate::lanes::{Lanes, Simd, with_lanes};
+use crate::lanes::{Four, Lanes, Simd, with_lanes};
 use crate::limits::CROWD;
+use crate::macros::both;
 use crate::store::NONE;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 use core::ops::ControlFlow;
+use fixmunk_math::Aabb;
 
 /// With more near pairs than this for each shape, the list is given up for a while.
 const NEAR_PAIRS_PER_SHAPE: usize = 64;
@@ -46,6 +49,7 @@ pub(crate) struct Search {
     /// How many pairs have joined the near list since it was last put in the order of memory.
     unsorted: usize,
     entries: Vec<Entry>,
+    harvest: Harvest,
     pub(super) counts: Vec<u32>,
     pub(super) witnesses: Vec<Site>,
     /// How many shapes are crowded in this tick.
@@ -72,7 +76,7 @@ impl Space {
         self.review_near_list();
         search.found.clear();
         search.crowded = 0;
-        if self.broad_phase.crowded_for == 0 && self.discover(&mut search.found).is_continue() {
+        if self.broad_phase.crowded_for == 0 && self.discover(search).is_continue() {
             with_lanes!(self.backend, lanes => self.scan_near_list(lanes.simd(), search));
             self.thin_crowds(search);
         } else {
@@ -140,7 +144,7 @@ impl Space {
     }
 
     /// Finds the pairs that have become near. Breaks if there are too many to list.
-    fn discover(&mut self, found: &mut Vec<[Site; 2]>) -> ControlFlow<()> {
+    fn discover(&mut self, Search { found, harvest, .. }: &mut Search) -> ControlFlow<()> {
         let broad = &self.broad_phase;
         let most =
             NEAR_PAIRS_PER_SHAPE * (broad.moving.proxies.len() + broad.fixed.proxies.len() + 64);
@@ -149,7 +153,8 @@ impl Space {
             for (place, &moved) in broad.moved.iter().enumerate() {
                 let proxy = &broad.moving.proxies[moved.index];
                 if proxy.moved == place as u32 && proxy.shape != NONE {
-                    wear += self.discover_around(lanes, moved, found);
+                    self.discover_around(lanes, moved, harvest, found);
+                    wear += core::mem::take(&mut harvest.nodes_visited);
                 }
                 if broad.near.len() + found.len() > most {
                     return ControlFlow::Break(());
@@ -166,9 +171,10 @@ impl Space {
         &self,
         lanes: L,
         moved: Moved,
+        harvest: &mut Harvest,
         found: &mut Vec<[Site; 2]>,
-    ) -> usize {
-        let (broad, site) = (&self.broad_phase, Site::moving(moved.index));
+    ) {
+        let (broad, site, simd) = (&self.broad_phase, Site::moving(moved.index), lanes.simd());
         let proxy = &broad[site];
         broad.fixed.tree.search(lanes, proxy.roomy, |index| {
             if !moved.listed.overlaps(broad.fixed.proxies[index].roomy) {
@@ -176,16 +182,25 @@ impl Space {
             }
             ControlFlow::Continue(())
         });
-        broad.moving.tree.search(lanes, proxy.roomy, |index| {
-            let other = &broad.moving.proxies[index];
-            // Of two that have both moved, the earlier in the list reports the pair.
-            let listed =
-                broad.moved.get(other.moved as usize).map_or(&other.roomy, |moved| &moved.listed);
-            if (other.moved > proxy.moved) & !moved.listed.overlaps(*listed) {
-                self.list(site, Site::moving(index), found);
-            }
-            ControlFlow::Continue(())
-        })
+        let was_near = |listed: Aabb| {
+            let [a, b] = both!(side => Four::from_box(simd, [moved.listed, listed][side]));
+            let shared = a.max(b);
+            shared.overlaps(shared)
+        };
+        let near = broad.moving.tree.harvest(lanes, proxy.roomy, harvest);
+        let new = sift(
+            near,
+            #[inline(always)]
+            |index| {
+                let other = &broad.moving.proxies[index];
+                // Of two that have both moved, the earlier in the list reports the pair.
+                let earlier =
+                    &broad.moved[(other.moved as usize).min(broad.moved.len() - 1)].listed;
+                let listed = select_unpredictable(other.moved == NONE, &other.roomy, earlier);
+                (other.moved > proxy.moved) & !was_near(*listed)
+            },
+        );
+        new.iter().for_each(|&index| self.list(site, Site::moving(index), found));
     }
 
     #[inline(never)]

@@ -3,9 +3,9 @@
 use super::tree::Bounds;
 use crate::body::{GROUND, Pose};
 use crate::lanes::{Four, PLAIN, Simd};
-use crate::long::{Long, raw};
+use crate::long::{Length, Long, raw};
 use crate::narrow_phase::Step;
-use crate::shape::{Corner, Hull, Placed};
+use crate::shape::{Corner, Filter, Placed, ShapeRecord};
 use crate::store::NONE;
 use crate::units::Units;
 use fixmunk_math::{Aabb, Fx, Rot, Vec2};
@@ -55,6 +55,8 @@ pub(crate) struct Proxy {
     /// Whether its near pairs are to be forgotten and found again.
     pub(super) fresh: bool,
     pub round: bool,
+    /// Whether it has the default filter and is no sensor.
+    pub is_plain: bool,
     /// Its place in the list of proxies whose roomy box has changed.
     pub(super) moved: u32,
     /// `NONE` once it has been removed.
@@ -62,15 +64,16 @@ pub(crate) struct Proxy {
     pub mover: u32,
     /// Its centroid, in the world.
     pub centre: Vec2,
+    /// The radii about its centroid of circles inside it and around it.
+    pub core: Fx,
+    pub outer: Fx,
     pub radius: Fx,
-    /// See [`Hull::swing`]. Zero for a static shape.
+    /// See [`Hull::swing`](crate::shape::Hull::swing). Zero for a static shape.
     pub swing: Fx,
     pub rot: Rot,
     pub bounds: Aabb,
     /// From its body's centre of gravity to its centroid, in the body's frame.
     offset: Vec2,
-    /// See [`Hull::inner_radius`]. Never less than the distance at which shapes part.
-    pub inner: Fx,
     /// The next proxy of the same moving body.
     pub(super) next: u32,
     /// The first link of a moving shape's contacts.
@@ -79,7 +82,12 @@ pub(crate) struct Proxy {
 
 impl Proxy {
     /// A proxy that has yet to be [placed](Self::place). `pivot` is its body's centre of gravity.
-    pub fn new(shape: u32, mover: u32, hull: &Hull, pivot: Vec2, units: &Units) -> Self {
+    pub fn new(
+        shape: u32,
+        mover: u32,
+        ShapeRecord { hull, def, .. }: &ShapeRecord,
+        pivot: Vec2,
+    ) -> Self {
         let moves = mover != GROUND;
         Self {
             swept: Aabb::EMPTY,
@@ -87,19 +95,27 @@ impl Proxy {
             awake: moves,
             fresh: false,
             round: hull.corners.is_empty(),
+            is_plain: def.filter == Filter::ALL && !def.sensor,
             moved: NONE,
             shape,
             mover,
             centre: Vec2::ZERO,
+            core: hull.inner_radius(),
+            outer: hull.swing(hull.mass.centroid) + hull.radius,
             radius: hull.radius,
             swing: if moves { hull.swing(pivot) } else { Fx::ZERO },
             rot: Rot::IDENTITY,
             bounds: Aabb::EMPTY,
             offset: hull.mass.centroid - pivot,
-            inner: hull.inner_radius().max(Fx::saturating_from_raw(units.part)),
             next: NONE,
             contacts: NONE,
         }
+    }
+
+    /// Its thickness from the centroid out. Never less than the distance at which shapes part.
+    #[inline(always)]
+    pub fn inner(&self, units: &Units) -> Length {
+        raw(self.core).max(units.part)
     }
 
     /// Follows its body to `pose`.
@@ -132,7 +148,7 @@ impl Proxy {
         // A fast shape would sweep up too many neighbours.
         let fast = Long::from(step.shift).span() > 8 * units.margin;
         let ahead = Step { shift: step.shift * if fast { 0 } else { TICKS_AHEAD }, ..step };
-        ahead.sweep(simd, needed, self.swing, units.margin.min(raw(self.inner) / 4))
+        ahead.sweep(simd, needed, self.swing, units.margin.min(self.inner(units) / 4))
     }
 
     /// Whether its roomy box is much larger than a new one would be.

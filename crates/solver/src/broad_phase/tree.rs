@@ -108,7 +108,7 @@ pub(crate) struct Tree {
     pub(super) root: u32,
     /// The place of each item.
     places: Vec<u32>,
-    len: usize,
+    pub(super) len: usize,
     /// Insertions and removals since the last build.
     pub churn: usize,
     /// Nodes visited in finding pairs since the last build.
@@ -172,19 +172,18 @@ impl Tree {
         }
     }
 
-    /// Visits each item that overlaps `bounds` until `visit` breaks, and counts the nodes visited.
+    /// Visits each item that overlaps `bounds` until `visit` breaks.
     #[inline(always)]
     pub fn search<L: Lanes>(
         &self,
         lanes: L,
         bounds: Aabb,
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
-    ) -> usize {
-        let Some(mut node) = self.nodes.get(self.root as usize) else { return 0 };
+    ) {
+        let Some(mut node) = self.nodes.get(self.root as usize) else { return };
         let limits = Bounds::from(bounds).limits();
-        let (mut waiting, mut count, mut visited) = ([0_u32; STACK], 0, 0);
+        let (mut waiting, mut count) = ([0_u32; STACK], 0);
         loop {
-            visited += 1;
             let mut hits = lanes.at_most(&node.bounds, limits);
             while hits != 0 {
                 let child = node.children[hits.trailing_zeros() as usize % FAN];
@@ -193,11 +192,11 @@ impl Tree {
                     waiting[count] = child;
                     count += 1;
                 } else if visit(child).is_break() {
-                    return visited;
+                    return;
                 }
             }
             if count == 0 {
-                return visited;
+                return;
             }
             count -= 1;
             node = &self.nodes[waiting[count] as usize];

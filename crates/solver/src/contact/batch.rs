@@ -2,7 +2,7 @@
 
 use super::rows::{Point, Row, Rows};
 use crate::checksum::word;
-use crate::lanes::{Addresses, BATCH, Column, Int, LaneSet, Lanes, Quad, Window};
+use crate::lanes::{Addresses, BATCH, Column, Int, LaneSet, Lanes, Quad, Window, prefetch};
 use crate::macros::both;
 use fixmunk_math::Digest;
 
@@ -101,6 +101,32 @@ impl Batch {
     #[inline(always)]
     pub fn has_two_points(&self, lane: usize) -> bool {
         self.two_points && self.lanes.rows.second.row.mass[lane] != 0
+    }
+
+    /// Starts to fetch what a pass will read of it.
+    #[inline(always)]
+    pub fn prefetch(&self, two_points: bool) {
+        let Rows {
+            total,
+            normal,
+            share,
+            friction,
+            surface,
+            tangent,
+            first,
+            second,
+            coupling,
+            inverse,
+        } = &self.lanes.rows;
+        prefetch(&self.len);
+        [&self.lanes.bodies, total, normal, share].into_iter().for_each(prefetch);
+        [friction, surface].into_iter().for_each(prefetch);
+        prefetch(tangent);
+        prefetch(first);
+        if two_points {
+            prefetch(second);
+            [coupling, inverse].into_iter().for_each(prefetch);
+        }
     }
 
     /// The slots of its contacts.

@@ -23,6 +23,10 @@ pub(super) fn lists_of(colour: u8) -> [usize; 2] {
     [1, 2].map(|first| first + 2 * usize::from(colour))
 }
 
+/// With more batches than this, a sweep fetches each from memory so many turns ahead.
+const IN_CACHE: usize = 256;
+const AHEAD: usize = 2;
+
 /// A batch's index times sixteen, plus a lane.
 pub(super) type Seat = u32;
 
@@ -208,7 +212,12 @@ impl Walk {
 
 #[inline(always)]
 fn sweep<L: Lanes>(lanes: L, order: &[u32], pool: &mut [Batch], pass: &mut impl Pass) {
-    for &index in order {
+    for (turn, &index) in order.iter().enumerate() {
+        if order.len() > IN_CACHE
+            && let Some(&next) = order.get(turn + AHEAD)
+        {
+            pool[next as usize].prefetch(pool[index as usize].two_points);
+        }
         let batch = &mut pool[index as usize];
         if batch.two_points {
             each_window!(lanes, batch.len, at => pass.run::<_, true>(at, batch));

@@ -7,7 +7,6 @@ use crate::body::{GROUND, Inertia};
 use crate::broad_phase::Site;
 use crate::checksum::Domain;
 use crate::limits::ELASTICITY;
-use crate::long::raw;
 use crate::shape::Rank;
 use crate::store::{NONE, Slab};
 use crate::{BodyKind, Event, Space};
@@ -145,7 +144,7 @@ impl Space {
         let (material, proxies) = (self.material(sites), sites.map(|site| &self.broad_phase[site]));
         let moving = proxies.iter().filter(|proxy| proxy.mover != GROUND);
         let tolerance = moving
-            .map(|proxy| raw(proxy.inner) / THICKNESS_OVER_TOLERANCE)
+            .map(|proxy| proxy.inner(&self.units) / THICKNESS_OVER_TOLERANCE)
             .fold(self.units.recycle, i64::min);
         let (contact, swing) = (&mut self.contacts[slot], proxies.map(|proxy| proxy.swing));
         contact.tolerance = Fx::saturating_from_raw(tolerance);

@@ -54,6 +54,8 @@ pub(crate) struct Point<T> {
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub(crate) struct Rows<T> {
+    /// Q16.16: the normal and friction impulses, summed over the tick.
+    pub total: [T; 2],
     pub normal: [T; 2],
     /// Each body's share of an impulse, in Q2.30.
     pub share: [T; 2],
@@ -68,8 +70,6 @@ pub(crate) struct Rows<T> {
     pub coupling: [T; 2],
     /// The second row of the inverse of the two points' 2×2 matrix.
     pub inverse: [T; 2],
-    /// Q16.16: the normal and friction impulses, summed over the tick.
-    pub total: [T; 2],
 }
 
 /// The part of a contact's rows that is saved. The rest follows from it and from the two bodies.

@@ -53,6 +53,13 @@ impl Addresses {
     }
 }
 
+/// Starts to fetch a value into the cache, where a program can ask for that.
+#[inline(always)]
+pub(crate) fn prefetch<T>(_value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    x86::prefetch(_value);
+}
+
 /// The operations that a back end supplies.
 pub(crate) trait Lanes: Copy {
     /// How many lanes it has.

@@ -13,6 +13,14 @@ use crate::macros::both;
 use core::arch::x86_64::*;
 use fearless_simd::{Avx2, Avx512, i32x4, i32x8, i32x16, i64x4, i64x8, prelude::*};
 
+#[inline(always)]
+pub(super) fn prefetch<T>(value: &T) {
+    for line in (0..size_of::<T>()).step_by(64) {
+        // SAFETY: every x86-64 has the instruction, and it reads nothing.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>((&raw const *value).cast::<i8>().wrapping_add(line)) };
+    }
+}
+
 /// Every `STRIDE`-th of some [addresses](super::Addresses), at each of which a whole quad is known to lie.
 struct Places<'a, const STRIDE: usize> {
     quads: *mut Quad,

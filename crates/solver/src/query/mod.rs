@@ -1,9 +1,11 @@
 //! Questions about what is where. Answers come nearest first, or else in key order.
 
+mod field;
 mod overlap;
 mod point;
 mod segment;
 
+pub(crate) use field::FieldBuffers;
 pub use overlap::{Overlap, Probe};
 pub use point::PointHit;
 
@@ -57,7 +59,7 @@ impl Space {
     }
 
     /// Visits each shape that `query` sees and whose box overlaps `bounds`, in no defined order.
-    fn each_in(&self, bounds: Aabb, query: Query, with_static: bool, mut visit: impl FnMut(Site)) {
+    fn each_in(&self, bounds: Aabb, query: Query, mut visit: impl FnMut(Site)) {
         let mut consider = |site: Site| {
             if self.broad_phase[site].bounds.overlaps(bounds) && self.sees(query, site) {
                 visit(site);
@@ -66,11 +68,9 @@ impl Space {
         self.broad_phase
             .moving
             .each_near(self.backend, bounds, |index| consider(Site::moving(index)));
-        if with_static {
-            self.broad_phase
-                .fixed
-                .each_near(self.backend, bounds, |index| consider(Site::fixed(index)));
-        }
+        self.broad_phase
+            .fixed
+            .each_near(self.backend, bounds, |index| consider(Site::fixed(index)));
     }
 
     /// What `test` finds among the shapes in `bounds`, in the order that it gives and then in key order.
@@ -81,7 +81,7 @@ impl Space {
         test: impl Fn(Site) -> Option<(K, T)>,
     ) -> Vec<T> {
         let mut found = Vec::new();
-        self.each_in(bounds, query, true, |site| {
+        self.each_in(bounds, query, |site| {
             found.extend(test(site).map(|(key, item)| ((key, self.rank(site)), item)))
         });
         sorted(found)
@@ -89,6 +89,9 @@ impl Space {
 
     #[inline(always)]
     fn sees(&self, query: Query, site: Site) -> bool {
+        if self.broad_phase[site].is_plain {
+            return query.filter.accepts(Filter::ALL);
+        }
         let def = &self.shape_at(site).def;
         query.filter.accepts(def.filter) && (query.sensors || !def.sensor)
     }

@@ -3,22 +3,19 @@
 use super::{Hit, Query};
 use crate::broad_phase::Site;
 use crate::lanes::PLAIN;
-use crate::long::{Length, Long, raw, round};
+use crate::long::{Length, Long};
 use crate::narrow_phase::{Gap, Manifold, Path, first_impact};
 use crate::shape::{Hull, Placed};
-use crate::{BodyId, Error, Geometry, Shape, ShapeId, Space, limits};
+use crate::{Error, Geometry, Shape, ShapeId, Space, limits};
 use alloc::vec::Vec;
 use fixmunk_math::{Angle, Fx, Rot, Vec2};
 
 /// How close a cast comes to what it hits, in raw units.
 const CAST_TOLERANCE: Length = 2;
 
-/// More than rounding can move a point of a shape, in raw units.
-const DOUBT: Length = 8;
-
 /// A shape that is in no space, to ask questions with. Build it once and use it often.
 #[derive(Clone, Debug)]
-pub struct Probe(Hull);
+pub struct Probe(pub(super) Hull);
 
 impl Probe {
     /// A probe of this form, rounded by `radius`.
@@ -57,28 +54,6 @@ impl Space {
         self.collect_sorted(probe.bounds(PLAIN), query, |site| {
             Some(((), self.overlap(&probe, site)?))
         })
-    }
-
-    /// Fills `bodies` with the bodies that a probe overlaps or touches, each once and in key order,
-    /// leaving out static ones. It is made for force fields, and allocates only to grow `bodies`.
-    pub fn overlapping_bodies(
-        &self,
-        probe: &Probe,
-        position: Vec2,
-        angle: impl Into<Angle>,
-        query: Query,
-        bodies: &mut Vec<BodyId>,
-    ) {
-        let probe = probe.at(position, angle);
-        bodies.clear();
-        self.each_in(probe.bounds(PLAIN), query, false, |site| {
-            let overlaps = probe.plainly_overlaps(&self.placed(site));
-            if overlaps.unwrap_or_else(|| self.gap_from(&probe, site).1.separation <= 0) {
-                bodies.push(self.shape_at(site).body);
-            }
-        });
-        bodies.sort_unstable_by_key(|body| self.bodies[body.0.slot].key);
-        bodies.dedup();
     }
 
     /// The first shape that a probe meets as it moves by `translation`, without turning.
@@ -154,36 +129,5 @@ impl Shape<'_> {
     /// A probe of its form, to be placed as its body would be.
     pub fn probe(self) -> Probe {
         Probe(self.record.hull.clone())
-    }
-}
-
-impl Placed<'_> {
-    /// Whether it overlaps `other`, if the one edge that `other` lies highest above settles that.
-    #[inline(always)]
-    fn plainly_overlaps(&self, other: &Placed) -> Option<bool> {
-        let centre = self.local(other.centre);
-        let mut highest = (i64::MIN, self.corners.get(2)?);
-        for edge in self.corners {
-            let height = (centre - edge.point.into()).fine_dot(edge.normal);
-            highest = if height > highest.0 { (height, edge) } else { highest };
-        }
-        let (height, edge) = highest;
-        if height < 0 {
-            return Some(true);
-        }
-        let normal = other.rot.inverse() * self.rot * edge.normal;
-        let mut lowest = (0, Long::default());
-        for corner in other.corners {
-            let drop = Long::from(corner.point).fine_dot(normal);
-            lowest = if drop < lowest.0 { (drop, corner.point.into()) } else { lowest };
-        }
-        let separation = round(height + lowest.0, 30) - self.radius - other.radius;
-        if separation > DOUBT {
-            return Some(false);
-        }
-        let along = (centre - edge.point.into()).beside(edge.normal);
-        let ends = [along, along + lowest.1.beside(normal)];
-        let over_edge = ends.iter().all(|end| (DOUBT..raw(edge.edge_length) - DOUBT).contains(end));
-        (separation < -DOUBT && over_edge).then_some(true)
     }
 }

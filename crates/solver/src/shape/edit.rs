@@ -1,30 +1,37 @@
 //! Adds, removes and changes shapes.
 
-use super::{Shape, ShapeDef, ShapeRecord};
+use super::{Hull, Shape, ShapeDef, ShapeRecord};
 use crate::broad_phase::{Proxy, Site};
 use crate::lanes::PLAIN;
 use crate::limits::MAX_OBJECTS;
 use crate::narrow_phase::Gap;
 use crate::store::{NONE, Record};
-use crate::{BodyDef, BodyId, BodyKind, Error, ShapeId, Space};
+use crate::{BodyDef, BodyId, BodyKind, Error, RefusedShape, ShapeId, Space};
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 impl Space {
     /// Adds a shape to a body, whose mass, moment and centre of gravity follow.
     pub fn add_shape(&mut self, body: BodyId, def: ShapeDef) -> Result<ShapeId, Error> {
-        let owner = self.body_slot(body)?;
-        let siblings = &self.bodies[owner].shapes;
-        self.bodies[owner].properties.kind.check_shape_count(siblings.len() + 1)?;
-        let largest = siblings.last().map(|&shape| self.shapes[shape].rank.1);
-        let key = def.key_after(largest)?;
-        let place = self.place_among_siblings(owner, key).err().ok_or(Error::RepeatedKey(key))?;
-        let (record, slot) = (self.shape_record(body, key, def)?, self.shapes.vacancy()?);
-        let id = ShapeId(self.shapes.insert(record));
-        self.bodies.links(owner).shapes.insert(place, slot);
-        self.lodge(slot);
-        self.refresh_body(owner);
-        Ok(id)
+        let added = self.add_shapes(body, [def]).map_err(|refused| refused.cause)?;
+        Ok(added[0])
+    }
+
+    /// Adds shapes to a body. If any of them is refused, none is added.
+    ///
+    /// A moving body's mass is worked out once, so this is far quicker than adding many one by one.
+    pub fn add_shapes(
+        &mut self,
+        body: BodyId,
+        shapes: impl IntoIterator<Item = ShapeDef>,
+    ) -> Result<Vec<ShapeId>, RefusedShape> {
+        let owner = self.body_slot(body).map_err(|cause| RefusedShape { index: 0, cause })?;
+        let shapes = self.check_shapes(
+            self.bodies[owner].properties.kind,
+            &self.bodies[owner].shapes,
+            shapes,
+        )?;
+        Ok(self.attach(body, shapes))
     }
 
     /// Adds a body with its shapes. If any of them is refused, nothing is added.
@@ -33,20 +40,53 @@ impl Space {
         def: BodyDef,
         shapes: impl IntoIterator<Item = ShapeDef>,
     ) -> Result<BodyId, Error> {
-        let (mut shapes, kind): (Vec<_>, _) = (shapes.into_iter().collect(), def.properties.kind);
-        kind.check_shape_count(shapes.len())?;
-        if self.shapes.len() + shapes.len() > MAX_OBJECTS as usize {
-            return Err(Error::TooMany { what: ShapeRecord::NAME, limit: MAX_OBJECTS.into() });
-        }
-        let mut keys = BTreeSet::new();
-        for shape in &mut shapes {
-            shape.hull(kind)?;
-            let key = shape.key_after(keys.last().copied())?;
-            keys.insert(key).then_some(()).ok_or(Error::RepeatedKey(key))?;
-        }
+        let shapes =
+            self.check_shapes(def.properties.kind, &[], shapes).map_err(|refused| refused.cause)?;
         let body = self.add_body(def)?;
-        shapes.into_iter().try_for_each(|shape| self.add_shape(body, shape).map(drop))?;
+        self.attach(body, shapes);
         Ok(body)
+    }
+
+    /// Gives new shapes their keys and their hulls, if they suit a body that has these `siblings`.
+    fn check_shapes(
+        &self,
+        kind: BodyKind,
+        siblings: &[u32],
+        shapes: impl IntoIterator<Item = ShapeDef>,
+    ) -> Result<Vec<(u64, ShapeDef, Hull)>, RefusedShape> {
+        let key_of = |&shape: &u32| self.shapes[shape].rank.1;
+        let mut keys = BTreeSet::new();
+        let mut check = |mut def: ShapeDef| {
+            kind.check_shape_count(siblings.len() + keys.len() + 1)?;
+            if self.shapes.len() + keys.len() >= MAX_OBJECTS as usize {
+                return Err(Error::TooMany { what: ShapeRecord::NAME, limit: MAX_OBJECTS.into() });
+            }
+            let key = def.key_after(keys.last().copied().max(siblings.last().map(key_of)))?;
+            if !keys.insert(key) || siblings.binary_search_by_key(&key, key_of).is_ok() {
+                return Err(Error::RepeatedKey(key));
+            }
+            let hull = def.hull(kind)?;
+            Ok((key, def.key(key), hull))
+        };
+        let shapes = shapes.into_iter().enumerate();
+        shapes
+            .map(|(index, def)| check(def).map_err(|cause| RefusedShape { index, cause }))
+            .collect()
+    }
+
+    fn attach(&mut self, body: BodyId, shapes: Vec<(u64, ShapeDef, Hull)>) -> Vec<ShapeId> {
+        let owner = body.0.slot;
+        let attach = |(key, def, hull)| {
+            let (Ok(place) | Err(place)) = self.place_among_siblings(owner, key);
+            let (rank, site) = ((self.bodies[owner].key, key), Site::moving(NONE));
+            let handle = self.shapes.insert(ShapeRecord { rank, body, site, hull, def });
+            self.bodies.links(owner).shapes.insert(place, handle.slot);
+            self.lodge(handle.slot);
+            ShapeId(handle)
+        };
+        let added = shapes.into_iter().map(attach).collect();
+        self.refresh_body(owner);
+        added
     }
 
     /// Removes a shape. What it touched wakes, and gets a separate event on the next tick.
@@ -75,7 +115,8 @@ impl Space {
         let ShapeRecord { rank: (_, key), body, ref def, .. } = self.shapes[slot];
         let mut def = def.clone();
         change(&mut def);
-        let record = self.shape_record(body, key, def)?;
+        let hull = def.hull(self.bodies[body.0.slot].properties.kind)?;
+        let record = ShapeRecord { hull, def: def.key(key), ..self.shapes[slot] };
         self.wake(self.bodies[body.0.slot].mover);
         let role = |def: &ShapeDef| (def.collision_type, def.sensor, def.one_way);
         if role(&record.def) != role(&self.shapes[slot].def) {
@@ -102,19 +143,6 @@ impl Space {
 
     pub(crate) fn place_among_siblings(&self, owner: u32, key: u64) -> Result<usize, usize> {
         self.bodies[owner].shapes.binary_search_by_key(&key, |&shape| self.shapes[shape].rank.1)
-    }
-
-    /// Checks a definition, and makes a record of it that is not yet seated.
-    fn shape_record(
-        &self,
-        body: BodyId,
-        key: u64,
-        mut def: ShapeDef,
-    ) -> Result<ShapeRecord, Error> {
-        def.key = Some(key);
-        let owner = &self.bodies[body.0.slot];
-        let hull = def.hull(owner.properties.kind)?;
-        Ok(ShapeRecord { rank: (owner.key, key), body, site: Site::moving(NONE), hull, def })
     }
 
     /// Removes a shape that its body no longer lists.
@@ -172,8 +200,7 @@ impl Space {
     fn proxy(&self, slot: u32) -> Proxy {
         let shape = &self.shapes[slot];
         let mover = self.bodies[shape.body.0.slot].mover;
-        let mut proxy =
-            Proxy::new(slot, mover, &shape.hull, self.movers[mover].inertia.centre, &self.units);
+        let mut proxy = Proxy::new(slot, mover, shape, self.movers[mover].inertia.centre);
         proxy.place(PLAIN, &self.pose(shape.body.0.slot), &shape.hull.corners);
         proxy
     }

@@ -118,14 +118,8 @@ impl Space {
         // the body waits nearby, which keeps the trees in good order.
         let edge = Vec2::new(WORLD_EDGE, WORLD_EDGE);
         let position = position.min(edge).max(-edge);
-        let id = self.add_body(BodyDef {
-            key: Some(key),
-            position,
-            angle,
-            properties,
-            ..BodyDef::default()
-        })?;
-        shapes.into_iter().try_for_each(|shape| self.add_shape(id, shape).map(drop))?;
+        let def = BodyDef { key: Some(key), position, angle, properties, ..BodyDef::default() };
+        let id = self.add_body_with(def, shapes)?;
         let mover = self.bodies[id.0.slot].mover;
         if mover != GROUND {
             self.movers[mover].motion = motion;

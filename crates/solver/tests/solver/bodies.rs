@@ -223,3 +223,21 @@ fn a_velocity_rule_is_held_to_the_speed_limit_and_outlives_its_body() {
     run_with(&mut space, 6, &handlers, &mut ());
     assert_eq!(space.body(heir).unwrap().velocity(), vec2(0, -1));
 }
+
+#[test]
+fn shapes_added_together_make_the_same_body_as_when_added_in_turn() {
+    let beads =
+        || (0..40).map(|i| ShapeDef::circle(num(0.1 + f64::from(i) / 50.0)).offset(vec2(i, i % 3)));
+    let [mut together, mut in_turn] = [earth(), earth()];
+    let [body, twin] = [&mut together, &mut in_turn]
+        .map(|space| add(space, at(1.0, 2.0).angle(num(0.7)), unit_box()));
+    let added: Vec<_> = beads().map(|bead| in_turn.add_shape(twin, bead).unwrap()).collect();
+
+    let before = together.to_bytes();
+    let refused = together.add_shapes(body, beads().chain([unit_box().key(7)])).unwrap_err();
+    assert_eq!((refused.index, refused.cause), (40, fixmunk_solver::Error::RepeatedKey(7)));
+    assert_eq!(together.to_bytes(), before);
+
+    assert_eq!(together.add_shapes(body, beads()).unwrap(), added);
+    assert_eq!(together.to_bytes(), in_turn.to_bytes());
+}

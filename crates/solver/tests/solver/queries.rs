@@ -2,7 +2,7 @@
 
 use crate::common::*;
 use crate::minkowski::{Figure, within_square};
-use fixmunk_math::{Aabb, Fx, Rng, Vec2, fx, vec2};
+use fixmunk_math::{Aabb, Fx, Rng, Rot, Vec2, WideVec2, fx, vec2};
 use fixmunk_solver::{BodyDef, BodyKind, Filter, Geometry, Probe, Query, ShapeDef, ShapeId, Space};
 
 fn space_with(shape: ShapeDef) -> Space {
@@ -206,8 +206,77 @@ fn assert_agrees_with_every_shape(space: &Space, rng: &mut Rng) {
     assert!(overlaps.all(|shape| found.iter().any(|overlap| overlap.shape == shape)));
 
     let owners = found.iter().map(|overlap| space.shape(overlap.shape).unwrap().body());
-    let moving = owners.filter(|body| body.kind() != BodyKind::Static).map(|body| body.id());
+    let moving = owners.filter(|body| body.kind() != BodyKind::Static).map(|body| body.key());
     let mut bodies = Vec::new();
-    space.overlapping_bodies(&probe, position, angle, Query::ALL, &mut bodies);
+    space.clone().apply_field(&probe, (position, Rot::from_angle(angle)), Query::ALL, |key, _| {
+        bodies.push(key);
+        WideVec2::ZERO
+    });
     assert_eq!(bodies, moving.collect::<Vec<_>>());
+}
+
+/// Shapes of many sizes, scattered within `reach` of the origin.
+fn scattered(rng: &mut Rng, reach: i32, largest: Fx) -> Space {
+    let mut space = weightless();
+    for _ in 0..150 {
+        let (place, size) = (within_square(rng, reach), rng.fx_in(largest / 20..largest));
+        Figure::random(rng, size, place).add_to(&mut space, BodyKind::Dynamic);
+    }
+    space
+}
+
+#[test]
+fn a_field_of_four_corners_reaches_the_bodies_that_it_overlaps() {
+    let mut rng = Rng::new(3, 0, 0);
+    let (mut space, mut reached) = (scattered(&mut rng, 10, fx!(1.5)), 0);
+    for round in 0..600 {
+        let [length, mouth, end] = [(); 3].map(|()| rng.fx_in(fx!(0.05)..fx!(6)));
+        let end = if round % 2 == 0 { mouth } else { end };
+        let corners = [vec2(0, -mouth), vec2(length, -end), vec2(length, end), vec2(0, mouth)];
+        let probe = Probe::new(&Geometry::Polygon(corners.into()), 0).unwrap();
+        let (position, angle) = (within_square(&mut rng, 10), rng.fx_in(-Fx::PI..Fx::PI));
+        let overlaps = space.shape_query(&probe, position, angle, Query::ALL);
+        let expected: Vec<_> =
+            overlaps.iter().map(|found| space.shape(found.shape).unwrap().body().key()).collect();
+        let mut keys = Vec::new();
+        space.apply_field(&probe, (position, Rot::from_angle(angle)), Query::ALL, |key, _| {
+            keys.push(key);
+            WideVec2::ZERO
+        });
+        assert_eq!(keys, expected, "round {round}");
+        reached += keys.len();
+    }
+    assert!(reached > 3000, "{reached}");
+}
+
+#[test]
+fn rays_of_any_length_and_slope_find_what_asking_every_shape_does() {
+    let (mut rng, mut hit) = (Rng::new(4, 0, 0), 0);
+    for (reach, largest) in [(4, fx!(0.5)), (15_000, fx!(900))] {
+        let space = scattered(&mut rng, reach, largest);
+        for round in 0..1500 {
+            let (from, far) =
+                (within_square(&mut rng, 2 * reach), within_square(&mut rng, 2 * reach));
+            let hair = Fx::from_raw(rng.below(5) as i32 - 2);
+            let ends = [
+                far,
+                vec2(far.x, from.y + hair),
+                vec2(from.x + hair, far.y),
+                from + vec2(hair, hair),
+            ];
+            let (to, radius) = (ends[round % 4], [Fx::ZERO, largest / 9, largest * 6][round % 3]);
+            let mut hits: Vec<_> =
+                space.shapes().filter_map(|it| it.segment_query(from, to, radius)).collect();
+            hits.sort_by_key(|hit| hit.distance);
+            // Past 32,768 a distance saturates, and no longer tells which is nearer.
+            hits.retain(|hit| hit.distance < Fx::MAX);
+            let mut found = space.segment_query(from, to, radius, Query::ALL);
+            found.retain(|hit| hit.distance < Fx::MAX);
+            assert_eq!(found, hits, "from {from} to {to}, radius {radius}");
+            let first = space.segment_query_first(from, to, radius, Query::ALL);
+            assert_eq!(first.filter(|hit| hit.distance < Fx::MAX), hits.first().copied());
+            hit += usize::from(first.is_some());
+        }
+    }
+    assert!(hit > 1000, "{hit}");
 }
