@@ -158,3 +158,33 @@ pub fn small_world(bodies: usize) -> Scene {
     scene.add_closed_pen(vec2(20, 16));
     scene
 }
+
+/// Pebbles of 10 to 20 cm that pour through the neck of a funnel, into a pen.
+pub fn hopper(columns: i32, rows: i32) -> Scene {
+    const PITCH: Fx = fx!(0.3);
+    let (mut scene, half_width) = (Scene::default(), PITCH * columns / 2);
+    let places = grid(columns, rows, PITCH).map(|place| place + vec2(0, 8 + half_width.to_int()));
+    scatter(&mut scene, places, Fx::HALF, |index, size| match index % 3 {
+        0 => oval_polygon(2, size / 6),
+        _ => Shape::Circle(size / 5),
+    });
+    for side in [-1, 1] {
+        let (neck, rim) = (vec2(side, 6), vec2((half_width + Fx::ONE) * side, half_width + fx!(6)));
+        let slope = Shape::Polygon(vec![neck, rim, rim - Vec2::Y, neck - Vec2::Y]);
+        scene.add(Body { motion: Motion::Static, ..Body::dynamic(Vec2::ZERO, slope) });
+    }
+    scene.add_open_pen(vec2(half_width * 2 + fx!(2), half_width + PITCH * rows + fx!(10)));
+    scene
+}
+
+/// Bodies of two boxes each, in the form of a T, that fall into a heap and hook each other.
+pub fn hammers(columns: i32, rows: i32) -> Scene {
+    let mut scene = Scene::default();
+    let handle = |_, size| Shape::rectangle(Vec2::ZERO, vec2(size * 3, fx!(0.2)));
+    scatter(&mut scene, grid(columns, rows, fx!(2)), Fx::ONE, handle);
+    for body in &mut scene.bodies {
+        body.shapes.push(Shape::rectangle(vec2(fx!(0.5), 0), vec2(fx!(0.3), fx!(0.8))));
+    }
+    scene.add_closed_pen(vec2(columns, rows) * 2);
+    scene
+}

@@ -15,8 +15,11 @@ mod scene;
 mod stacks;
 mod stage;
 
-pub use crowds::{arena, circles, drift, elastic_gas, mixed_polygons, small_world, tiles, tumbler};
-pub use linkages::{bridge, joint_grid, pin_net};
+pub use crowds::{
+    arena, circles, drift, elastic_gas, hammers, hopper, mixed_polygons, small_world, tiles,
+    tumbler,
+};
+pub use linkages::{bridge, chains, joint_grid, pin_net};
 pub use scene::{Body, Joint, JointKind, Kick, Motion, Scene, Shape};
 pub use stacks::{brick_wall, many_pyramids, pyramid, sleepers};
 pub use stage::Stage;
@@ -45,7 +48,7 @@ pub const STANDARD: [Entry; 10] = [
 ];
 
 /// Scenes of other kinds, which show whether a gain on [`STANDARD`] holds elsewhere.
-pub const EXTRA: [Entry; 8] = [
+pub const EXTRA: [Entry; 11] = [
     Entry { name: "arena-1000", make: || arena(40, 25, 500) },
     Entry { name: "mixed-polygons", make: || mixed_polygons(40, 25) },
     Entry { name: "brick-wall", make: || brick_wall(40, 25) },
@@ -54,6 +57,9 @@ pub const EXTRA: [Entry; 8] = [
     Entry { name: "elastic-gas", make: || elastic_gas(50, 40) },
     Entry { name: "tiles", make: || tiles(500, 300) },
     Entry { name: "small-world", make: || small_world(20) },
+    Entry { name: "hopper", make: || hopper(60, 40) },
+    Entry { name: "hammers", make: || hammers(30, 20) },
+    Entry { name: "chains", make: || chains(30, 20) },
 ];
 
 /// The entry of [`STANDARD`] or [`EXTRA`] with this name.

@@ -56,3 +56,20 @@ pub fn bridge(planks: i32) -> Scene {
     scatter(&mut scene, grid(planks / 2, 2, fx!(1.5)), Fx::ZERO, box_or_circle);
     scene
 }
+
+/// Chains of 1 m links that hang 1.5 m apart, and are thrown at each other.
+pub fn chains(count: i32, links: i32) -> Scene {
+    let mut scene = Scene::default();
+    let beam = scene.add(Body::slab(vec2(0, 1), vec2(2 * count, 1)));
+    for (index, top) in grid(count, 1, fx!(1.5)).enumerate() {
+        let (mut previous, way) = (beam, [1, -1, 0][index % 3]);
+        for depth in 0..links {
+            let (pivot, form) = (vec2(top.x, -depth), vec2(fx!(0.25), 1));
+            let link = Body::dynamic(pivot - Vec2::Y / 2, Shape::rectangle(Vec2::ZERO, form));
+            let link = scene.add(Body { velocity: vec2(way * depth, 0) / 4, ..link });
+            scene.add_pivot([previous, link], pivot);
+            previous = link;
+        }
+    }
+    scene
+}

@@ -106,8 +106,14 @@ impl Batches {
 
     #[inline(never)]
     fn open(&mut self, list: usize) {
-        let index = self.pool.insert(Batch { list, previous: self.last[list], ..Batch::default() });
-        self.pool[index].lanes.bodies = [[resting_address(index); _]; 2];
+        // A batch that was vacated is clear already.
+        let index = self.pool.reuse().unwrap_or_else(|| {
+            let index = self.pool.insert(Batch::default());
+            self.pool[index].lanes.bodies = [[resting_address(index); _]; 2];
+            index
+        });
+        let batch = &mut self.pool[index];
+        (batch.list, batch.previous, batch.two_points) = (list, self.last[list], false);
         self.last[list] = index;
         self.used |= 1 << list;
     }

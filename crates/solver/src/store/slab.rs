@@ -52,8 +52,13 @@ impl<T> Slab<T> {
         self.values.get_mut(slot as usize)
     }
 
+    /// Takes a vacated slot back into use, with its last value.
+    pub fn reuse(&mut self) -> Option<u32> {
+        self.free.pop()
+    }
+
     pub fn insert(&mut self, value: T) -> u32 {
-        if let Some(slot) = self.free.pop() {
+        if let Some(slot) = self.reuse() {
             self[slot] = value;
             return slot;
         }
