@@ -70,7 +70,7 @@ impl Block {
         let (movers, offsets) =
             (space.joint_states[joint.state].movers, space.anchor_offsets(joint));
         let is_whipped = movers.iter().all(|&mover| space.movers[mover].is_dynamic())
-            && !super::anchors::arms_are_short(space, movers, offsets);
+            && !super::laned::arms_are_short(space, movers, offsets);
         Self {
             bodies: [0; 2],
             len: 0,
@@ -126,11 +126,9 @@ impl Block {
         }
     }
 
-    /// A stiff joint ends the substep true to the new poses. The force of a spring, or of a joint
-    /// that works as Chipmunk's do, belongs to the old ones.
     #[inline(always)]
     fn relax_rows<const N: usize>(&mut self, poses: &[Pose], bodies: &mut Bodies) {
-        let follows_first = self.tuning.is_stiff && !self.tuning.is_spring;
+        let follows_first = !self.tuning.lags();
         if follows_first {
             self.follow::<N>(poses, bodies);
         }

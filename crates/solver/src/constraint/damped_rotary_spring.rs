@@ -1,6 +1,6 @@
 //! The damped rotary spring.
 
-use super::{Axis, Ends, Goal, Law, Rows};
+use super::{Form, Goal, Law};
 use crate::error::Error;
 use fixmunk_math::{Fx, Wide};
 use serde::{Deserialize, Serialize};
@@ -26,8 +26,12 @@ impl Law for DampedRotarySpring {
         Some([self.stiffness, self.damping])
     }
 
+    fn form(&self) -> Form {
+        Form::TURN
+    }
+
     /// Torque on b = −stiffness · (θB − θA + rest_angle) − damping · (ωB − ωA).
-    fn rows(&self, ends: &Ends, rows: &mut Rows) {
-        rows.push(Axis::TURN, Goal::Spring(ends.turn(Fx::ONE) + Wide::from(self.rest_angle)));
+    fn goal(&self, angle: Wide) -> Goal {
+        Goal::Spring(angle + Wide::from(self.rest_angle))
     }
 }

@@ -1,6 +1,6 @@
 //! The damped spring.
 
-use super::{Ends, Goal, Law, Rows};
+use super::{Form, Goal, Law};
 use crate::error::{Error, within};
 use fixmunk_math::{Fx, Vec2, Wide};
 use serde::{Deserialize, Serialize};
@@ -34,9 +34,12 @@ impl Law for DampedSpring {
         Some([self.stiffness, self.damping])
     }
 
+    fn form(&self) -> Form {
+        Form::Distance
+    }
+
     /// F = −stiffness · (|pB − pA| − rest_length) − damping · speed.
-    fn rows(&self, ends: &Ends, rows: &mut Rows) {
-        let (axis, length) = ends.distance();
-        rows.push(axis, Goal::Spring(length - Wide::from(self.rest_length)));
+    fn goal(&self, length: Wide) -> Goal {
+        Goal::Spring(length - Wide::from(self.rest_length))
     }
 }

@@ -17,6 +17,13 @@ pub(crate) fn radians(angle: Angle) -> Wide {
     Wide::from_raw(angle.raw().saturating_mul(1 << 16))
 }
 
+/// The angle of `b` times `ratio`, less that of `a`. It is exact after any number of turns.
+#[inline(always)]
+pub(super) fn turn([a, b]: [Angle; 2], ratio: Fx) -> Wide {
+    let [a, b] = [a.raw(), b.raw()].map(i128::from);
+    Wide::saturating_from_raw(b * i128::from(ratio.raw()) - (a << 16))
+}
+
 /// One body of a joint, with its anchor.
 #[derive(Clone, Copy)]
 pub(crate) struct End {
@@ -65,10 +72,9 @@ impl Ends {
         self.b.pose.angle - self.a.pose.angle
     }
 
-    /// The angle of `b` times `ratio`, less that of `a`. It is exact after any number of turns.
+    /// See [`turn`].
     pub fn turn(&self, ratio: Fx) -> Wide {
-        let [a, b] = [self.a, self.b].map(|end| i128::from(end.pose.angle.raw()));
-        Wide::saturating_from_raw(b * i128::from(ratio.raw()) - (a << 16))
+        turn([self.a.pose.angle, self.b.pose.angle], ratio)
     }
 
     /// The two anchors' motion in a direction of the world.

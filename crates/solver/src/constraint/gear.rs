@@ -1,6 +1,6 @@
 //! The gear joint.
 
-use super::{Axis, Ends, Goal, Law, Rows};
+use super::{Form, Goal, Law};
 use crate::error::{Error, within};
 use crate::limits;
 use fixmunk_math::{Fx, Wide};
@@ -20,13 +20,12 @@ impl Law for Gear {
         within("the size of ratio", self.ratio.abs(), limits::RATIO)
     }
 
-    /// C = θB · ratio − θA − phase.
-    fn rows(&self, ends: &Ends, rows: &mut Rows) {
-        let error = ends.turn(self.ratio) - Wide::from(self.phase);
-        rows.push(Axis::Turn { ratio: self.ratio }, Goal::Locked(error));
+    fn form(&self) -> Form {
+        Form::Turn { ratio: self.ratio }
     }
 
-    fn leverage(&self) -> Fx {
-        self.ratio
+    /// C = θB · ratio − θA − phase.
+    fn goal(&self, angle: Wide) -> Goal {
+        Goal::Locked(angle - Wide::from(self.phase))
     }
 }

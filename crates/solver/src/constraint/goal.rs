@@ -4,6 +4,26 @@ use crate::error::{Error, within};
 use crate::long::Long;
 use fixmunk_math::{Fx, Rot, Wide};
 
+/// What a kind of joint holds.
+#[derive(Clone, Copy)]
+pub(crate) enum Form {
+    /// The two anchors together.
+    Point,
+    /// The distance between the anchors.
+    Distance,
+    /// The angle of `b` times `ratio`, less that of `a`.
+    Turn { ratio: Fx },
+    /// The angle, and the two anchors together.
+    Weld,
+    /// Rows of its own.
+    Other,
+}
+
+impl Form {
+    /// The angle of `b` less that of `a`.
+    pub const TURN: Self = Self::Turn { ratio: Fx::ONE };
+}
+
 /// How the bodies' motion changes a row's number.
 #[derive(Clone, Copy)]
 pub(crate) enum Axis {
@@ -38,6 +58,15 @@ impl Goal {
         match (min, max) {
             (Some(min), Some(max)) if min == max => Self::Locked(value - min),
             _ => Self::Range([min, max].map(|bound| bound.map(|bound| value - bound))),
+        }
+    }
+
+    /// By how much the row's number passes its least and its greatest. A motor has neither.
+    pub fn excesses(self) -> Option<[Option<Wide>; 2]> {
+        match self {
+            Self::Locked(excess) | Self::Spring(excess) => Some([Some(excess); 2]),
+            Self::Range(excesses) => Some(excesses),
+            Self::Speed(_) => None,
         }
     }
 

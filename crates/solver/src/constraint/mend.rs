@@ -45,7 +45,7 @@ impl Space {
 
 impl Block {
     fn is_fragile(&self) -> bool {
-        self.rows().iter().any(Row::is_long_armed) && self.tuning.is_stiff && !self.tuning.is_spring
+        self.rows().iter().any(Row::is_long_armed) && !self.tuning.lags()
     }
 
     /// The change in its bodies' motion that takes back what `poses` add to its error.

@@ -1,19 +1,16 @@
 //! Joints, which Chipmunk calls constraints. There is one file for each kind.
 //!
 //! A kind is a [`Law`]: it looks at the two [`Ends`] and says which [`Rows`] must hold. One solver
-//! (`block.rs`) serves them all. Stiff pivots, pins and slides, by far the commonest, run in lanes
-//! (`hinge.rs` and `rod.rs`).
+//! (`block.rs`) serves them all. The commonest [`Form`]s also run in lanes (`laned/`).
 
-mod anchors;
 mod block;
 mod def;
 mod edit;
 mod ends;
 mod goal;
-mod hinge;
+mod laned;
 mod mend;
 mod plan;
-mod rod;
 mod row;
 mod tuning;
 mod view;
@@ -49,7 +46,7 @@ pub use view::{Joint, JointImpulse};
 pub use weld::Weld;
 
 pub(crate) use ends::{End, Ends, length, radians};
-pub(crate) use goal::{Axis, Goal};
+pub(crate) use goal::{Axis, Form, Goal};
 pub(crate) use plan::Plan;
 pub(crate) use row::Rows;
 pub(crate) use tuning::MAX_JOINT_IMPULSE;
@@ -62,8 +59,32 @@ use serde::{Deserialize, Serialize};
 
 /// What sets one kind of joint apart.
 pub(crate) trait Law {
+    /// What it holds. It then gives only its [`goal`](Self::goal), and otherwise all its [`rows`](Self::rows).
+    fn form(&self) -> Form {
+        Form::Other
+    }
+
+    /// The goal of its distance or its angle, when that has this value.
+    fn goal(&self, value: Wide) -> Goal {
+        Goal::Locked(value)
+    }
+
     /// The rows that must hold, given where the two ends are.
-    fn rows(&self, ends: &Ends, rows: &mut Rows);
+    fn rows(&self, ends: &Ends, rows: &mut Rows) {
+        match self.form() {
+            Form::Point => rows.push_point(ends),
+            Form::Distance => {
+                let (axis, length) = ends.distance();
+                rows.push(axis, self.goal(length));
+            }
+            Form::Turn { ratio } => rows.push(Axis::Turn { ratio }, self.goal(ends.turn(ratio))),
+            Form::Weld => {
+                rows.push(Axis::TURN, self.goal(ends.turn(Fx::ONE)));
+                rows.push_point(ends);
+            }
+            Form::Other => {}
+        }
+    }
 
     /// The points of the two bodies, in their own frames, that [`Ends`] follows.
     fn anchors(&self) -> [Vec2; 2] {
@@ -77,11 +98,6 @@ pub(crate) trait Law {
     /// Fills in the parameters that default to how the bodies stand.
     fn resolve(&mut self, _: &Ends) {}
 
-    /// The least and the greatest distance between its anchors, if that is all that it holds.
-    fn span(&self) -> Option<[Fx; 2]> {
-        None
-    }
-
     /// The stiffness and damping of its [`Goal::Spring`].
     fn spring(&self) -> Option<[Wide; 2]> {
         None
@@ -92,7 +108,7 @@ pub(crate) trait Law {
 
     /// The torque on `b` for each unit of its rotary row's impulse.
     fn leverage(&self) -> Fx {
-        Fx::ONE
+        if let Form::Turn { ratio } = self.form() { ratio } else { Fx::ONE }
     }
 
     /// Clicks, then gives the rows: one dynamic call for both.

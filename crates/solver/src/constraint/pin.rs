@@ -1,6 +1,6 @@
 //! The pin joint: a rigid rod.
 
-use super::{Ends, Goal, Law, Rows};
+use super::{Ends, Form, Goal, Law};
 use crate::error::{Error, within_if_given};
 use fixmunk_math::{Fx, Vec2, Wide};
 use serde::{Deserialize, Serialize};
@@ -29,17 +29,13 @@ impl Law for Pin {
         self.distance.get_or_insert(ends.distance().1.to_fx());
     }
 
-    fn span(&self) -> Option<[Fx; 2]> {
-        Some([self.distance.unwrap_or_default(); 2])
+    fn form(&self) -> Form {
+        // A rod of no length has no direction, so it is a pivot.
+        if self.distance.unwrap_or_default() == Fx::ZERO { Form::Point } else { Form::Distance }
     }
 
-    /// C = |pB − pA| − distance. A rod of no length has no direction, so it is a pivot.
-    fn rows(&self, ends: &Ends, rows: &mut Rows) {
-        let distance = self.distance.unwrap_or_default();
-        if distance == Fx::ZERO {
-            return rows.push_point(ends);
-        }
-        let (axis, length) = ends.distance();
-        rows.push(axis, Goal::Locked(length - Wide::from(distance)));
+    /// C = |pB − pA| − distance.
+    fn goal(&self, length: Wide) -> Goal {
+        Goal::Locked(length - Wide::from(self.distance.unwrap_or_default()))
     }
 }

@@ -1,8 +1,8 @@
 //! The pivot joint: a hinge.
 
-use super::{Ends, Law, Rows};
+use super::{Form, Law};
 use crate::Body;
-use fixmunk_math::{Fx, Vec2};
+use fixmunk_math::Vec2;
 use serde::{Deserialize, Serialize};
 
 /// Holds two anchors together and lets the bodies turn about them.
@@ -26,12 +26,7 @@ impl Law for Pivot {
         [self.anchor_a, self.anchor_b]
     }
 
-    fn span(&self) -> Option<[Fx; 2]> {
-        Some([Fx::ZERO; 2])
-    }
-
-    /// C = pB − pA.
-    fn rows(&self, ends: &Ends, rows: &mut Rows) {
-        rows.push_point(ends);
+    fn form(&self) -> Form {
+        Form::Point
     }
 }

@@ -1,68 +1,52 @@
 //! The order in which the awake joints are solved.
 //!
 //! It follows from their keys alone, so it is no part of the state. In key order, each takes the
-//! first colour that its bodies have free. Hinges go first, colour by colour, then rods, and then
-//! the other joints. Those of one colour do not wait for each other, so a core works on several at once.
+//! first colour that its bodies have free. The joints in lanes go first, form by form and colour by
+//! colour, and then the others. Those of one colour do not wait for each other, so a core works on
+//! several at once.
 
-use super::JointRecord;
-use super::anchors::Tie;
 use super::block::Block;
-use super::hinge::Hinges;
-use super::rod::{Rods, Span};
+use super::laned::{Kernels, Laned};
 use crate::body::{GROUND, Pose};
-use crate::lanes::{BATCH, Backend, Lanes, each_window, with_lanes};
+use crate::lanes::{Backend, Lanes, with_lanes};
 use crate::solve::{Bodies, Scratch};
 use crate::units::Units;
 use crate::{Event, Joint, Space};
 use alloc::vec::Vec;
-use fixmunk_math::Fx;
 
 /// See the module's description. It is kept until the set of awake joints changes.
 #[derive(Default)]
 pub(crate) struct Plan {
-    hinges: Vec<Hinges>,
-    rods: Vec<Rods>,
+    kernels: Kernels,
     blocks: Vec<Block>,
     /// The poses of the blocks' bodies, and the place there of each one that moves, with its mover.
     poses: Vec<Pose>,
     posed: Vec<(usize, u32)>,
     /// The joints that can break, in key order.
     breakable: Vec<u32>,
+    /// The joints that fit the lanes, and for each spring among them, whether it is there now.
+    laned: Vec<Laned>,
+    springs: Vec<(usize, bool)>,
     // Buffers.
     order: Vec<(u64, u32)>,
     /// By the solver's row: the colours that a body's joints hold, and its place among the poses.
     uses: Vec<(u64, Option<usize>)>,
-    /// The colour and ends of each joint that runs in lanes, and its span if it is a rod.
-    tied: Vec<(u32, Tie, Option<Span>)>,
+    /// The group and colour, the movers and the place in `laned` of each joint that runs in lanes.
+    in_lanes: Vec<(((u8, bool), u32), [u32; 2], usize)>,
     /// The colour, key and slot of each other joint.
     others: Vec<(u32, u64, u32)>,
-}
-
-/// Runs a method of [`Hinges`] and [`Rods`] on every batch.
-macro_rules! each_batch {
-    ($plan:ident, $backend:expr, $method:ident $arguments:tt) => {
-        each_batch!(@ $plan.hinges, $backend, $method $arguments);
-        each_batch!(@ $plan.rods, $backend, $method $arguments);
-    };
-    (@ $batches:expr, $backend:expr, $method:ident($($argument:expr),*)) => {
-        if !$batches.is_empty() {
-            with_lanes!($backend, lanes => for batch in &mut $batches {
-                each_window!(lanes, batch.anchors.len, at => batch.$method(at, $($argument),*));
-            });
-        }
-    };
 }
 
 impl Plan {
     pub fn warm_start(&mut self, backend: Backend, bodies: &mut Bodies) {
         let velocities = &mut bodies.velocity[..];
-        each_batch!(self, backend, warm_start(velocities));
+        self.kernels.warm_start(backend, velocities);
         self.blocks.iter_mut().for_each(|block| block.warm_start(velocities));
     }
 
     pub fn push(&mut self, backend: Backend, bodies: &mut Bodies, units: &Units) {
         let velocities = &mut bodies.velocity[..];
-        each_batch!(self, backend, push(velocities, units));
+        self.kernels.push(backend, velocities, units);
         self.blocks.iter_mut().for_each(|block| block.push(velocities));
     }
 
@@ -76,11 +60,7 @@ impl Plan {
             });
             space.mend_motion(&self.blocks, &mut self.poses, bodies);
         }
-        let Bodies { moved, unconstrained, velocity, .. } = bodies;
-        let (moved, unconstrained, velocities) =
-            (&moved[..], &mut unconstrained[..], &mut velocity[..]);
-        each_batch!(self, space.backend, follow(moved, unconstrained));
-        each_batch!(self, space.backend, relax(velocities));
+        self.kernels.relax(space.backend, bodies);
         self.blocks.iter_mut().for_each(|block| block.relax(&self.poses, bodies));
     }
 
@@ -95,9 +75,9 @@ impl Plan {
             let slot = self.order[index].1;
             let joint = &space.joints[slot];
             let colour = self.take_colour(space, states[joint.state].movers);
-            match space.in_lanes(joint).filter(|_| colour < u64::BITS) {
-                Some((tie, span)) => self.tied.push((colour, tie, span)),
-                None => self.others.push((colour, joint.key, slot)),
+            let laned = Laned::new(space, joint).filter(|_| colour < u64::BITS);
+            if !laned.is_some_and(|laned| self.takes(space, laned, colour)) {
+                self.others.push((colour, joint.key, slot));
             }
             self.breakable.extend(joint.properties.break_force.map(|_| slot));
         }
@@ -107,31 +87,40 @@ impl Plan {
             let poses = joint.bodies.map(|body| self.pose_of(space, body));
             self.blocks.push(Block::new(space, joint, poses));
         }
-        self.fill_batches(space);
-    }
-
-    fn fill_batches(&mut self, space: &Space) {
-        let group = |&(colour, _, span): &(u32, Tie, Option<Span>)| (span.is_some(), colour);
-        self.tied.sort_unstable_by_key(|joint| (group(joint), joint.1.movers));
-        let groups = self.tied.chunk_by(|a, b| group(a) == group(b));
-        for (lane, &(_, tie, span)) in groups.flat_map(|group| (0..BATCH).cycle().zip(group)) {
-            match span {
-                None => open(&mut self.hinges, lane).add(space, tie),
-                Some(span) => open(&mut self.rods, lane).add(space, tie, span),
-            }
+        self.in_lanes.sort_unstable();
+        for group in self.in_lanes.chunk_by(|a, b| a.0 == b.0) {
+            self.kernels.extend(space, group.iter().map(|&(_, _, place)| &self.laned[place]));
         }
     }
 
+    /// Notes a joint that fits the lanes, and says whether it is to run in them.
+    fn takes(&mut self, space: &Space, laned: Laned, colour: u32) -> bool {
+        let (place, is_within_reach) = (self.laned.len(), laned.is_within_reach(space));
+        self.laned.push(laned);
+        self.springs.extend(is_within_reach.map(|is_within| (place, is_within)));
+        let is_taken = is_within_reach.unwrap_or(true);
+        self.in_lanes.extend(is_taken.then(|| ((laned.group(), colour), laned.movers(), place)));
+        is_taken
+    }
+
+    /// Whether each spring is still where its stretch calls for.
+    fn suits_springs(&self, space: &Space) -> bool {
+        self.springs
+            .iter()
+            .all(|&(place, was)| self.laned[place].is_within_reach(space) == Some(was))
+    }
+
     fn clear(&mut self) {
-        self.hinges.clear();
+        self.kernels.clear();
+        self.laned.clear();
+        self.springs.clear();
         self.blocks.clear();
         self.poses.clear();
         self.posed.clear();
-        self.rods.clear();
         self.breakable.clear();
         self.order.clear();
         self.uses.clear();
-        self.tied.clear();
+        self.in_lanes.clear();
         self.others.clear();
     }
 
@@ -164,37 +153,19 @@ impl Plan {
     }
 }
 
-/// The batch that `lane` goes into: a new one for the first.
-fn open<T: Default>(batches: &mut Vec<T>, lane: usize) -> &mut T {
-    let index = batches.len() - usize::from(lane > 0);
-    batches.resize_with(index + 1, T::default);
-    &mut batches[index]
-}
-
 impl Space {
     pub(crate) fn prepare_joints(&mut self, plan: &mut Plan, bodies: &Bodies) {
-        if !core::mem::replace(&mut self.local.plan_is_current, true) {
+        if !core::mem::replace(&mut self.local.plan_is_current, true) || !plan.suits_springs(self) {
             plan.rebuild(self, bodies.len());
         }
-        plan.hinges.iter_mut().enumerate().for_each(|(index, batch)| batch.prepare(self, index));
-        plan.rods.iter_mut().enumerate().for_each(|(index, batch)| batch.prepare(self, index));
+        plan.kernels.prepare(self);
         plan.posed.iter().for_each(|&(place, mover)| plan.poses[place] = self.movers[mover].pose());
         plan.blocks.iter_mut().for_each(|block| block.prepare(self, &plan.poses));
     }
 
     pub(crate) fn store_joints(&mut self, plan: &Plan) {
-        plan.hinges.iter().for_each(|batch| batch.store(self));
-        plan.rods.iter().for_each(|batch| batch.store(self));
+        plan.kernels.store(self);
         plan.blocks.iter().for_each(|block| self.joint_states[block.state].strain = block.strain);
-    }
-
-    /// A joint's ends, and its span unless it is a hinge, if it can run in lanes.
-    fn in_lanes(&self, joint: &JointRecord) -> Option<(Tie, Option<Span>)> {
-        let span = match joint.properties.kind.law().span()? {
-            [_, max] if max == Fx::ZERO => None,
-            lengths => Some(Span::new(lengths, &self.units)?),
-        };
-        Some((Tie::new(self, joint)?, span))
     }
 
     /// Removes each joint whose mean force in this tick has passed its limit.

@@ -1,8 +1,8 @@
 //! The rotary limit.
 
-use super::{Axis, Ends, Goal, Law, Rows};
+use super::{Form, Goal, Law};
 use crate::error::{Error, within};
-use fixmunk_math::Fx;
+use fixmunk_math::{Fx, Wide};
 use serde::{Deserialize, Serialize};
 
 /// Keeps the angle of `b` less that of `a` in a range, which may span many turns.
@@ -19,9 +19,12 @@ impl Law for RotaryLimit {
         within("max", self.max, self.min..=Fx::MAX)
     }
 
+    fn form(&self) -> Form {
+        Form::TURN
+    }
+
     /// min ≤ θB − θA ≤ max.
-    fn rows(&self, ends: &Ends, rows: &mut Rows) {
-        let (min, max) = (Some(self.min.into()), Some(self.max.into()));
-        rows.push(Axis::TURN, Goal::between(ends.turn(Fx::ONE), min, max));
+    fn goal(&self, angle: Wide) -> Goal {
+        Goal::between(angle, Some(self.min.into()), Some(self.max.into()))
     }
 }

@@ -1,6 +1,6 @@
 //! The rows that every joint is built from.
 
-use super::tuning::{MAX_JOINT_IMPULSE, Scale, Tuning, shifted, shortened};
+use super::tuning::{MAX_JOINT_IMPULSE, Scale, Tuning, reciprocal, shifted, shortened};
 use super::{Axis, Ends, Goal, length};
 use crate::long::{Long, limit, parts, raw, round, scale};
 use crate::macros::both;
@@ -194,7 +194,9 @@ impl<'a> Rows<'a> {
                 });
             }
             Goal::Spring(stretch) => {
-                (row.sides[0], row.offset) = tuning.spring(stretch, stiffness, scale)
+                let (give, slope) = scale.spring.against(stiffness);
+                row.sides[0] = Side { give: [give; 2], ..Side::default() };
+                row.offset = -slope * shifted(stretch, scale.power);
             }
         }
     }
@@ -283,19 +285,6 @@ impl Tuning {
             self.correct(error, scale)
         }
     }
-
-    /// The spring's force is explicit, which keeps its energy, and the damper's is implicit. As a
-    /// spring gets too stiff for the substep, its force turns implicit too.
-    fn spring(&self, stretch: Wide, stiffness: Wide, scale: &Scale) -> (Side, Wide) {
-        let (pull, drag) = (scale.spring[0].min(wide!(1000000)), scale.spring[1]);
-        let strain = pull * self.substep * stiffness;
-        let implicit = strain * (strain * strain * 16).min(Wide::ONE);
-        let give = reciprocal(Wide::ONE + drag * stiffness + implicit);
-        (
-            Side { give: [give; 2], ..Side::default() },
-            -(pull * give) * shifted(stretch, scale.power),
-        )
-    }
 }
 
 impl Scale {
@@ -303,12 +292,6 @@ impl Scale {
     fn speed(&self, speed: Wide) -> Wide {
         shifted(speed, self.power).min(MAX_JOINT_IMPULSE).max(-MAX_JOINT_IMPULSE)
     }
-}
-
-/// 1 / `value`, rounded down. `value` must be at least 2⁻²⁴.
-#[inline(always)]
-fn reciprocal(value: Wide) -> Wide {
-    Wide::from_raw((u64::MAX / value.raw() as u64) as i64)
 }
 
 /// `a · b / 2^bits`, to nearest. It must fit.

@@ -1,6 +1,6 @@
 //! The simple motor.
 
-use super::{Axis, Ends, Goal, Law, Rows};
+use super::{Form, Goal, Law};
 use fixmunk_math::{Fx, Wide};
 use serde::{Deserialize, Serialize};
 
@@ -12,8 +12,12 @@ pub struct SimpleMotor {
 }
 
 impl Law for SimpleMotor {
+    fn form(&self) -> Form {
+        Form::TURN
+    }
+
     /// ωB − ωA = −rate.
-    fn rows(&self, _: &Ends, rows: &mut Rows) {
-        rows.push(Axis::TURN, Goal::Speed(-Wide::from(self.rate)));
+    fn goal(&self, _: Wide) -> Goal {
+        Goal::Speed(-Wide::from(self.rate))
     }
 }

@@ -1,8 +1,8 @@
 //! The slide joint: a rope, or a rod with play.
 
-use super::{Ends, Goal, Law, Rows};
+use super::{Form, Goal, Law};
 use crate::error::{Error, within};
-use fixmunk_math::{Fx, Vec2};
+use fixmunk_math::{Fx, Vec2, Wide};
 use serde::{Deserialize, Serialize};
 
 /// Keeps the distance between two anchors in a range. With `min` 0 it is a rope.
@@ -28,17 +28,13 @@ impl Law for Slide {
         within("max", self.max, self.min..=Fx::MAX)
     }
 
-    fn span(&self) -> Option<[Fx; 2]> {
-        Some([self.min, self.max])
+    fn form(&self) -> Form {
+        if self.max == Fx::ZERO { Form::Point } else { Form::Distance }
     }
 
     /// min ≤ |pB − pA| ≤ max. A `min` of 0 is no stop: the anchors may pass through each other.
-    fn rows(&self, ends: &Ends, rows: &mut Rows) {
-        if self.max == Fx::ZERO {
-            return rows.push_point(ends);
-        }
-        let (axis, length) = ends.distance();
+    fn goal(&self, length: Wide) -> Goal {
         let min = (self.min > Fx::ZERO).then(|| self.min.into());
-        rows.push(axis, Goal::between(length, min, Some(self.max.into())));
+        Goal::between(length, min, Some(self.max.into()))
     }
 }

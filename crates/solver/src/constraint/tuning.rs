@@ -19,8 +19,28 @@ pub(super) struct Scale {
     pub power: i32,
     pub max_impulse: Wide,
     pub max_bias: Wide,
-    /// A spring's impulse for each unit of stretch, and for each unit of speed.
-    pub spring: [Wide; 2],
+    pub spring: Spring,
+}
+
+/// A spring's impulse in a substep for each unit of stretch, and for each unit of speed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Spring {
+    pull: Wide,
+    drag: Wide,
+    pub substep: Wide,
+}
+
+impl Spring {
+    /// For a row of this K: the share of its impulse that it gives up, and what each unit of stretch adds.
+    ///
+    /// The spring's force is explicit, which keeps its energy, and the damper's is implicit. As a
+    /// spring gets too stiff for the substep, its force turns implicit too.
+    pub fn against(&self, stiffness: Wide) -> (Wide, Wide) {
+        let strain = self.pull * self.substep * stiffness;
+        let implicit = strain * (strain * strain * 16).min(Wide::ONE);
+        let give = reciprocal(Wide::ONE + self.drag * stiffness + implicit);
+        (give, self.pull * give)
+    }
 }
 
 /// See the module's description.
@@ -33,7 +53,6 @@ pub(crate) struct Tuning {
     /// The share of its impulse that a row gives up while it corrects an error.
     pub(super) give: Wide,
     pub(super) substeps_per_second: i32,
-    pub(super) substep: Wide,
     /// For each body, its share of an impulse and that times its gain, in Q4.28.
     pub(super) weights: [[i64; 2]; 2],
     /// For each body, its lever, and its lever in the space's units, as powers of two.
@@ -57,10 +76,11 @@ impl Tuning {
                 power,
                 max_impulse: max_impulse.unwrap_or(Wide::MAX).min(MAX_JOINT_IMPULSE),
                 max_bias: joint.max_bias.map_or(most, |bias| shifted(bias.into(), power).min(most)),
-                spring: law
-                    .spring()
-                    .map(|spring| spring.map(|value| per_substep(value, 2 * power)))
-                    .unwrap_or_default(),
+                spring: law.spring().map_or_else(Spring::default, |[stiffness, damping]| Spring {
+                    pull: per_substep(stiffness, 2 * power).min(wide!(1000000)),
+                    drag: per_substep(damping, 2 * power),
+                    substep: units.substep,
+                }),
             }
         };
         let kept = || joint.error_bias.unwrap_or(ERROR_BIAS).nth_root(per_second as u32);
@@ -74,11 +94,16 @@ impl Tuning {
             rate: if is_stiff { units.joint.rate } else { Wide::ONE - kept() } * per_second,
             give: if is_stiff { units.joint.give } else { Wide::ZERO },
             substeps_per_second: per_second,
-            substep: units.substep,
             weights: [weights(shares[0], a), weights(shares[1], b)],
             levers: [a, b].map(|body| [body.lever, body.lever + units.shift]),
             scales: [scale(-units.shift, Fx::ONE), scale(rotary_power(a, b), law.leverage())],
         }
+    }
+
+    /// Whether its force belongs to the poses before the substep, as a spring's does, and that of a
+    /// joint that works as Chipmunk's do. A stiff joint ends the substep true to the new poses.
+    pub(super) fn lags(&self) -> bool {
+        !self.is_stiff || self.is_spring
     }
 }
 
@@ -100,6 +125,12 @@ pub(super) fn shifted(value: Wide, power: i32) -> Wide {
     } else {
         value.raw() >> -power
     })
+}
+
+/// 1 / `value`, rounded down. `value` must be at least 2⁻²⁴.
+#[inline(always)]
+pub(super) fn reciprocal(value: Wide) -> Wide {
+    Wide::from_raw((u64::MAX / value.raw() as u64) as i64)
 }
 
 /// A vector, cut down to a length of `most`.

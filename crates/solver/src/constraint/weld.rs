@@ -1,8 +1,8 @@
 //! The weld joint.
 
-use super::{Axis, Ends, Goal, Law, Pivot, Rows, radians};
+use super::{Ends, Form, Goal, Law, Pivot, radians};
 use crate::Body;
-use fixmunk_math::{Angle, Vec2};
+use fixmunk_math::{Angle, Vec2, Wide};
 use serde::{Deserialize, Serialize};
 
 /// Holds two anchors together, and the two bodies at a fixed angle.
@@ -33,9 +33,12 @@ impl Law for Weld {
         self.angle.get_or_insert(ends.angle());
     }
 
-    /// C = (θB − θA − angle, pB − pA).
-    fn rows(&self, ends: &Ends, rows: &mut Rows) {
-        rows.push(Axis::TURN, Goal::Locked(radians(ends.angle() - self.angle.unwrap_or_default())));
-        rows.push_point(ends);
+    fn form(&self) -> Form {
+        Form::Weld
+    }
+
+    /// C = θB − θA − angle.
+    fn goal(&self, angle: Wide) -> Goal {
+        Goal::Locked(angle - radians(self.angle.unwrap_or_default()))
     }
 }

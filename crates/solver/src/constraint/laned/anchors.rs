@@ -7,9 +7,10 @@
 //! d   as a speed, as a contact's gap is               λ   in velocity units: Q16.16, within ±1,024
 //! ```
 
-use super::{End, JointRecord, Strain};
 use crate::Space;
 use crate::body::{GROUND, Inertia};
+use crate::constraint::tuning::{Tuning, shifted};
+use crate::constraint::{End, JointRecord, Strain};
 use crate::lanes::{Addresses, BATCH, Column, Int, Lanes, Quad, Window};
 use crate::long::{Long, limit, raw, scale};
 use crate::macros::both;
@@ -19,7 +20,6 @@ use core::ops::RangeInclusive;
 use fixmunk_math::{Fx, Vec2, Wide};
 
 pub(super) const ARM_BITS: u32 = 24;
-pub(super) const MAX_IMPULSE: i32 = 1024 << 16;
 /// The longest arm, in levers.
 const MAX_ARM: i64 = 6;
 /// The values of [`turn_per_speed`] that fit a lane and keep twelve bits.
@@ -30,7 +30,7 @@ pub(super) type Vector<L> = [Int<L>; 2];
 
 /// The two ends of one joint.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Tie {
+pub(in crate::constraint) struct Tie {
     pub state: u32,
     pub movers: [u32; 2],
     /// From each centre of gravity to the anchor, in the body's frame. For a static end, the
@@ -39,14 +39,14 @@ pub(super) struct Tie {
 }
 
 impl Tie {
-    /// The ends of a joint, if it is stiff and they fit the lanes.
+    /// The ends of a joint, if they fit the lanes.
     pub fn new(space: &Space, joint: &JointRecord) -> Option<Self> {
         let (movers, mut offsets) =
             (space.joint_states[joint.state].movers, space.anchor_offsets(joint));
         let turns_fit = movers.iter().filter(|&&mover| mover != GROUND).all(|&mover| {
             TURN_PER_SPEED.contains(&turn_per_speed(&space.movers[mover].inertia, &space.units))
         });
-        if !(joint.properties.is_stiff() && turns_fit && arms_are_short(space, movers, offsets)) {
+        if !(turns_fit && arms_are_short(space, movers, offsets)) {
             return None;
         }
         for side in (0..2).filter(|&side| movers[side] == GROUND) {
@@ -55,10 +55,29 @@ impl Tie {
         }
         Some(Self { state: joint.state, movers, offsets })
     }
+
+    /// The most that K can be, for a row in any direction.
+    pub(super) fn greatest_stiffness(&self, tuning: &Tuning) -> Wide {
+        let turning = (0..2).map(|side| {
+            let arm = shifted(self.offsets[side].length().into(), -tuning.levers[side][1]);
+            arm * Wide::from_raw(tuning.weights[side][1] << 4) * arm
+        });
+        Wide::ONE + turning.sum::<Wide>()
+    }
+
+    /// Whether the lanes hold the offset between the anchors, with room for it to grow.
+    pub fn is_within_reach(&self, space: &Space) -> bool {
+        let [a, b] = both!(side => End::new(space.movers[self.movers[side]].pose(), self.offsets[side]).point());
+        space.units.gap((b - a).span()) <= MAX_GAP / 2
+    }
 }
 
 /// Whether each anchor of a moving body is within [`MAX_ARM`] of its centre of gravity.
-pub(super) fn arms_are_short(space: &Space, movers: [u32; 2], offsets: [Vec2; 2]) -> bool {
+pub(in crate::constraint) fn arms_are_short(
+    space: &Space,
+    movers: [u32; 2],
+    offsets: [Vec2; 2],
+) -> bool {
     movers.into_iter().zip(offsets).all(|(mover, offset)| {
         let longest = scale(MAX_ARM << 16, space.movers[mover].inertia.lever + space.units.shift);
         mover == GROUND || raw(offset.length()) <= longest
