@@ -31,7 +31,16 @@ fn loose_bodies_barely_overlap() {
 }
 
 #[test]
-#[ignore = "fails: a joint whose anchor lies many sizes from its body can give way"]
+fn a_lone_joint_holds_and_adds_no_energy() {
+    let recipe = Recipe { bodies: 2..=2, joints: 1..=1, ..Recipe::adrift() };
+    Search::new(400).assert(world_run(recipe, 90), |run| {
+        check::joint_error_is_bounded(run, fx!(0.15))?;
+        check::energy_does_not_grow(run, fx!(0.02))
+    });
+}
+
+#[test]
+#[ignore = "fails: a body that lands with a hundred times its mass welded on opens the joint by a tick's travel"]
 fn joints_hold() {
     Search::new(60).assert(world_run(Recipe::passive(), 90), |run| {
         check::joint_error_is_bounded(run, fx!(0.15))

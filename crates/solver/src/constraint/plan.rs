@@ -6,7 +6,7 @@
 //! several at once.
 
 use super::block::Block;
-use super::laned::{Kernels, Laned};
+use super::laned::{Group, Kernels, Laned};
 use crate::body::{GROUND, Pose};
 use crate::lanes::{Backend, Lanes, with_lanes};
 use crate::solve::{Bodies, Scratch};
@@ -31,10 +31,20 @@ pub(crate) struct Plan {
     order: Vec<(u64, u32)>,
     /// By the solver's row: the colours that a body's joints hold, and its place among the poses.
     uses: Vec<(u64, Option<usize>)>,
-    /// The group and colour, the movers and the place in `laned` of each joint that runs in lanes.
-    in_lanes: Vec<(((u8, bool), u32), [u32; 2], usize)>,
+    in_lanes: Vec<Placing>,
     /// The colour, key and slot of each other joint.
     others: Vec<(u32, u64, u32)>,
+}
+
+/// A joint that runs in lanes, in the order of solving.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Placing {
+    group: Group,
+    colour: u32,
+    /// Neighbouring lanes then read neighbouring memory.
+    movers: [u32; 2],
+    /// Its place in `laned`.
+    place: usize,
 }
 
 impl Plan {
@@ -88,8 +98,8 @@ impl Plan {
             self.blocks.push(Block::new(space, joint, poses));
         }
         self.in_lanes.sort_unstable();
-        for group in self.in_lanes.chunk_by(|a, b| a.0 == b.0) {
-            self.kernels.extend(space, group.iter().map(|&(_, _, place)| &self.laned[place]));
+        for group in self.in_lanes.chunk_by(|a, b| (a.group, a.colour) == (b.group, b.colour)) {
+            self.kernels.extend(space, group.iter().map(|joint| &self.laned[joint.place]));
         }
     }
 
@@ -99,7 +109,12 @@ impl Plan {
         self.laned.push(laned);
         self.springs.extend(is_within_reach.map(|is_within| (place, is_within)));
         let is_taken = is_within_reach.unwrap_or(true);
-        self.in_lanes.extend(is_taken.then(|| ((laned.group(), colour), laned.movers(), place)));
+        self.in_lanes.extend(is_taken.then(|| Placing {
+            group: laned.group(),
+            colour,
+            movers: laned.movers(),
+            place,
+        }));
         is_taken
     }
 

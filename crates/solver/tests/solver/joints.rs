@@ -4,7 +4,7 @@ use crate::common::*;
 use fixmunk_math::{Vec2, vec2, wide};
 use fixmunk_solver::{
     BodyDef, DampedRotarySpring, DampedSpring, Gear, Groove, JointDef, JointKind, Pin, Pivot,
-    Settings, ShapeDef, SimpleMotor, Slide, Space,
+    Settings, ShapeDef, SimpleMotor, Slide, Space, Weld,
 };
 
 /// Kinetic plus potential energy, under a gravity of −10.
@@ -209,4 +209,41 @@ fn a_free_jointed_pair_keeps_its_momentum() {
         assert_near(3.0 * a.vx + b.vx, 1.0, 0.03);
         assert_near(3.0 * a.vy + b.vy, -1.0, 0.03);
     }
+}
+
+#[test]
+fn a_spring_keeps_its_law_however_far_it_is_stretched() {
+    // It swings through 90 m each way, from far past what the lanes hold to well within it.
+    let mut space = weightless();
+    let post = space.add_body(BodyDef::fixed()).unwrap();
+    let bob = add(&mut space, at(90.0, 0.0), unit_box());
+    let spring = DampedSpring { stiffness: wide!(16), ..DampedSpring::default() };
+    space.add_joint(JointDef::new(post, bob, spring)).unwrap();
+    for tick in 1..=200 {
+        // A copy plans its joints afresh.
+        let mut copy = space.clone();
+        space.step();
+        copy.step();
+        assert_eq!(copy.checksum(), space.checksum());
+        assert_near(state(&space, bob).x, 90.0 * (4.0 * f64::from(tick) / 60.0).cos(), 1.0);
+    }
+}
+
+#[test]
+fn each_weld_of_a_cantilever_bears_the_weight_and_the_moment_beyond_it() {
+    let mut space = earth();
+    let mut last = space.add_body(BodyDef::fixed()).unwrap();
+    let welds = [0.0, 1.0, 2.0].map(|x| {
+        let link = add(&mut space, at(x + 0.5, 0.0), unit_box().group(1));
+        let [a, b] = [std::mem::replace(&mut last, link), link];
+        let weld = Weld::at(space.body(a).unwrap(), space.body(b).unwrap(), xy(x, 0.0));
+        space.add_joint(JointDef::new(a, b, weld)).unwrap()
+    });
+    run(&mut space, 600);
+    for (weld, links) in welds.into_iter().zip([3.0, 2.0, 1.0]) {
+        let impulse = space.joint(weld).unwrap().impulse();
+        assert_near(impulse.linear.y.to_f64() * 60.0, 10.0 * links, 0.05);
+        assert_near(impulse.angular.to_f64() * 60.0, 5.0 * links * links, 0.05);
+    }
+    assert_near(state(&space, last).y, 0.0, 0.02);
 }

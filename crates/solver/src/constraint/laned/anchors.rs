@@ -230,8 +230,8 @@ impl Anchors {
         let Pair(moved) = self.read(at, moved);
         let mut travel = both!(axis => moved[1][axis] - moved[0][axis]);
         let mut drift = [at.constant(0); 2];
-        for side in 0..2 {
-            let (rim, [x, y]) = (moved[side][2], both!(axis => at.get(&self.arms[side][axis])));
+        for (side, [_, _, rim]) in moved.into_iter().enumerate() {
+            let [x, y] = both!(axis => at.get(&self.arms[side][axis]));
             let angle = (rim * at.get(&self.turn_per_speed[side])).round_within(16, 1 << 30);
             // The anchor moves by angle · (r⊥ · sin(angle) / angle − r · (1 − cos(angle)) / angle).
             let square = (angle * angle).round(30);

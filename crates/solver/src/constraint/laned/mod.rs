@@ -63,6 +63,15 @@ pub(super) enum Laned {
     Turn(Axle, Aim),
 }
 
+/// Joints of one group and one colour may share a batch.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Group {
+    Hinge,
+    Weld,
+    Rod { lags: bool },
+    Turn { lags: bool },
+}
+
 impl Laned {
     pub fn new(space: &Space, joint: &JointRecord) -> Option<Self> {
         let (law, is_stiff) = (joint.properties.kind.law(), joint.properties.is_stiff());
@@ -86,13 +95,12 @@ impl Laned {
         }
     }
 
-    /// Joints of one colour and one group may share a batch.
-    pub fn group(&self) -> (u8, bool) {
+    pub fn group(&self) -> Group {
         match self {
-            Self::Hinge(_) => (0, false),
-            Self::Weld(..) => (1, false),
-            Self::Rod(Rod { aim, .. }) => (2, aim.lags),
-            Self::Turn(_, aim) => (3, aim.lags),
+            Self::Hinge(_) => Group::Hinge,
+            Self::Weld(..) => Group::Weld,
+            Self::Rod(Rod { aim, .. }) => Group::Rod { lags: aim.lags },
+            Self::Turn(_, aim) => Group::Turn { lags: aim.lags },
         }
     }
 
@@ -150,7 +158,7 @@ impl Kernels {
         each_form!(self, batches => batches.clear());
     }
 
-    /// Makes batches of joints of one colour and one [group](Laned::group).
+    /// Makes batches of joints of one colour and one [`Group`].
     pub fn extend<'a>(&mut self, space: &Space, joints: impl Iterator<Item = &'a Laned>) {
         for (lane, joint) in (0..BATCH).cycle().zip(joints) {
             match *joint {
