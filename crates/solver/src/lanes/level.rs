@@ -1,6 +1,8 @@
 //! Chooses the back end at run time.
 
-#[allow(unused_imports, reason = "some targets have no vector back end")]
+#[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+use super::packed::Packed;
+#[cfg(target_arch = "x86_64")]
 use super::vector::Vector;
 use alloc::string::String;
 use core::fmt;
@@ -67,9 +69,9 @@ impl FromStr for SimdLevel {
 pub(crate) enum Backend {
     Scalar,
     #[cfg(target_feature = "simd128")]
-    Simd128(Vector<fearless_simd::WasmSimd128>),
+    Simd128(Packed<fearless_simd::WasmSimd128>),
     #[cfg(target_arch = "aarch64")]
-    Neon(Vector<fearless_simd::Neon>),
+    Neon(Packed<fearless_simd::Neon>),
     #[cfg(target_arch = "x86_64")]
     Avx2(Vector<fearless_simd::Avx2>),
     #[cfg(target_arch = "x86_64")]
@@ -87,9 +89,9 @@ impl Backend {
             #[cfg(target_arch = "x86_64")]
             found.as_avx2().map(Vector).map(Self::Avx2),
             #[cfg(target_arch = "aarch64")]
-            found.as_neon().map(Vector).map(Self::Neon),
+            found.as_neon().map(Packed).map(Self::Neon),
             #[cfg(target_feature = "simd128")]
-            found.as_wasm_simd128().map(Vector).map(Self::Simd128),
+            found.as_wasm_simd128().map(Packed).map(Self::Simd128),
             Some(Self::Scalar),
         ];
         best_first

@@ -1,20 +1,19 @@
 //! Integer arithmetic on several constraints at once, with the same bits at every width.
 //!
-//! A lane is 64 bits wide. An [`Int`] lives in the low half, and the high half holds rubbish. So a
-//! product is one instruction, and a [`Sum`] of products is rounded by one addition and one shift.
-//! Kernels are written once, over [`Lanes`], and must be `#[inline(always)]` all the way down so
-//! that they are compiled for the instruction set that [`with_lanes`] picks.
+//! An [`Int`] has 32 bits in each lane, and a [`Sum`] of products 64. Kernels are written once, over
+//! [`Lanes`], and must be `#[inline(always)]` all the way down so that they are compiled for the
+//! instruction set that [`with_lanes`] picks.
 
 mod four;
 mod level;
-#[cfg(target_arch = "aarch64")]
-mod neon;
 mod number;
+#[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
+mod packed;
 mod scalar;
+#[cfg(target_arch = "x86_64")]
 mod twin;
+#[cfg(target_arch = "x86_64")]
 mod vector;
-#[cfg(target_feature = "simd128")]
-mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -24,6 +23,8 @@ pub(crate) use level::{Backend, with_lanes};
 pub use level::{SimdLevel, UnknownSimdLevel};
 pub(crate) use number::{Int, LaneSet, Sum, Window, each_window};
 pub(crate) use scalar::{Clamped, Lane, Scalar};
+
+use fearless_simd::{i32x8, prelude::*};
 
 /// The constraints in a batch. A narrower back end takes several [`Window`]s to cover one.
 pub(crate) const BATCH: usize = 16;
@@ -64,7 +65,9 @@ pub(crate) fn prefetch<T>(_value: &T) {
 pub(crate) trait Lanes: Copy {
     /// How many lanes it has.
     const WIDTH: usize;
+    /// 32 bits in each lane, and 64.
     type Raw: Copy;
+    type Wide: Copy;
     /// The back end for full batches. It may work on two registers at once, since a kernel is one
     /// long chain of dependent instructions that leaves most of a core idle.
     type Widest: Lanes;
@@ -77,30 +80,24 @@ pub(crate) trait Lanes: Copy {
     /// Runs `kernel` with this back end's instructions enabled.
     fn run<R>(self, kernel: impl FnOnce() -> R) -> R;
 
-    fn splat(self, value: i64) -> Self::Raw;
+    fn splat(self, value: i32) -> Self::Raw;
     fn load(self, values: &[i32]) -> Self::Raw;
     fn store(self, value: Self::Raw, values: &mut [i32]);
     fn gather(self, quads: &[Quad], indices: &[i32]) -> [Self::Raw; 4];
     /// Writes the first three values of each quad. The fourth becomes rubbish.
     fn scatter(self, values: [Self::Raw; 3], quads: &mut [Quad], indices: &[i32]);
 
-    // On whole lanes.
     fn add(self, a: Self::Raw, b: Self::Raw) -> Self::Raw;
     fn sub(self, a: Self::Raw, b: Self::Raw) -> Self::Raw;
-    fn min_wide(self, a: Self::Raw, b: Self::Raw) -> Self::Raw;
-    fn max_wide(self, a: Self::Raw, b: Self::Raw) -> Self::Raw;
-    /// Shifts right by at most 32 bits. Only the low half of the result means anything.
-    fn shift(self, value: Self::Raw, bits: u32) -> Self::Raw;
 
-    // On low halves.
-    /// Forgets that a value has outgrown its low half.
+    /// Forgets that a value has outgrown 32 bits.
     #[inline(always)]
     fn wrap(self, value: Self::Raw) -> Self::Raw {
         value
     }
 
     /// The full product.
-    fn mul(self, a: Self::Raw, b: Self::Raw) -> Self::Raw;
+    fn mul(self, a: Self::Raw, b: Self::Raw) -> Self::Wide;
     fn min(self, a: Self::Raw, b: Self::Raw) -> Self::Raw;
     fn max(self, a: Self::Raw, b: Self::Raw) -> Self::Raw;
     /// `value` where `test` is negative, and 0 elsewhere.
@@ -109,6 +106,22 @@ pub(crate) trait Lanes: Copy {
     /// One bit for each lane that is negative.
     fn negatives(self, test: Self::Raw) -> u32;
 
+    fn splat_wide(self, value: i64) -> Self::Wide;
+    fn add_wide(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
+    fn sub_wide(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
+    fn min_wide(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
+    fn max_wide(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
+    /// Shifts right by at most 32 bits, and keeps the low 32.
+    fn shift(self, value: Self::Wide, bits: u32) -> Self::Raw;
+
     /// One bit for each of the eight places at which all four columns are at most their `limits`.
-    fn at_most(self, columns: &[Sides; 4], limits: Quad) -> u32;
+    #[inline(always)]
+    fn at_most(self, columns: &[Sides; 4], limits: Quad) -> u32 {
+        let simd = self.simd();
+        let above = i32x8::simd_from(simd, columns[0]).simd_gt(limits[0])
+            | i32x8::simd_from(simd, columns[1]).simd_gt(limits[1])
+            | i32x8::simd_from(simd, columns[2]).simd_gt(limits[2])
+            | i32x8::simd_from(simd, columns[3]).simd_gt(limits[3]);
+        above.to_bitmask() as u32 ^ 0xff
+    }
 }

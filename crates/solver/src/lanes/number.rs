@@ -9,16 +9,16 @@ pub(crate) struct Int<L: Lanes>(L, L::Raw);
 
 /// A 64-bit sum of products in each lane.
 #[derive(Clone, Copy)]
-pub(crate) struct Sum<L: Lanes>(L, L::Raw);
+pub(crate) struct Sum<L: Lanes>(L, L::Wide);
 
 macro_rules! additive {
-    ($($number:ident),*) => {$(
+    ($($number:ident: $splat:ident $add:ident $sub:ident),*) => {$(
         impl<L: Lanes> Add for $number<L> {
             type Output = Self;
 
             #[inline(always)]
             fn add(self, other: Self) -> Self {
-                Self(self.0, self.0.add(self.1, other.1))
+                Self(self.0, self.0.$add(self.1, other.1))
             }
         }
 
@@ -27,7 +27,7 @@ macro_rules! additive {
 
             #[inline(always)]
             fn sub(self, other: Self) -> Self {
-                Self(self.0, self.0.sub(self.1, other.1))
+                Self(self.0, self.0.$sub(self.1, other.1))
             }
         }
 
@@ -36,13 +36,13 @@ macro_rules! additive {
 
             #[inline(always)]
             fn neg(self) -> Self {
-                Self(self.0, self.0.sub(self.0.splat(0), self.1))
+                Self(self.0, self.0.$sub(self.0.$splat(0), self.1))
             }
         }
     )*};
 }
 
-additive!(Int, Sum);
+additive!(Int: splat add sub, Sum: splat_wide add_wide sub_wide);
 
 impl<L: Lanes> Mul for Int<L> {
     type Output = Sum<L>;
@@ -96,20 +96,21 @@ impl<L: Lanes> Sum<L> {
     #[inline(always)]
     pub fn round(self, bits: u32) -> Int<L> {
         let Self(lanes, sum) = self;
-        Int(lanes, lanes.shift(lanes.add(sum, lanes.splat(1 << (bits - 1))), bits))
+        Int(lanes, lanes.shift(lanes.add_wide(sum, lanes.splat_wide(1 << (bits - 1))), bits))
     }
 
     /// Drops `bits` fractional bits, and clamps the result to ±`limit`.
     #[inline(always)]
     pub fn round_within(self, bits: u32, limit: i32) -> Int<L> {
-        let least = self.0.splat(-i64::from(limit) << bits);
+        let least = self.0.splat_wide(-i64::from(limit) << bits);
         Self(self.0, self.0.max_wide(self.1, least)).round_below(bits, limit)
     }
 
     /// The same for a sum that cannot be far below zero.
     #[inline(always)]
     pub fn round_below(self, bits: u32, limit: i32) -> Int<L> {
-        Self(self.0, self.0.min_wide(self.1, self.0.splat(i64::from(limit) << bits))).round(bits)
+        Self(self.0, self.0.min_wide(self.1, self.0.splat_wide(i64::from(limit) << bits)))
+            .round(bits)
     }
 }
 
@@ -149,7 +150,7 @@ impl<L: Lanes> Window<L> {
 
     #[inline(always)]
     pub fn constant(self, value: i32) -> Int<L> {
-        Int(self.lanes, self.lanes.splat(value.into()))
+        Int(self.lanes, self.lanes.splat(value))
     }
 
     #[inline(always)]

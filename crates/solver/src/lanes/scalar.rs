@@ -1,6 +1,6 @@
 //! One lane: the portable back end, and the one that checks for overflow in debug builds.
 
-use super::{Addresses, FAN, Lanes, Quad, Sides, Simd};
+use super::{Addresses, Lanes, Quad, Simd};
 
 /// One lane, in an `i64`. If it `CLAMPS`, a value that outgrows 32 bits saturates.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +30,7 @@ fn low<const CLAMPS: bool>(value: i64) -> i32 {
 impl<const CLAMPS: bool> Lanes for Lane<CLAMPS> {
     const WIDTH: usize = 1;
     type Raw = i64;
+    type Wide = i64;
     type Widest = Self;
 
     #[inline(always)]
@@ -53,7 +54,12 @@ impl<const CLAMPS: bool> Lanes for Lane<CLAMPS> {
     }
 
     #[inline(always)]
-    fn splat(self, value: i64) -> i64 {
+    fn splat(self, value: i32) -> i64 {
+        self.splat_wide(value.into())
+    }
+
+    #[inline(always)]
+    fn splat_wide(self, value: i64) -> i64 {
         value
     }
 
@@ -88,6 +94,16 @@ impl<const CLAMPS: bool> Lanes for Lane<CLAMPS> {
 
     #[inline(always)]
     fn sub(self, a: i64, b: i64) -> i64 {
+        a - b
+    }
+
+    #[inline(always)]
+    fn add_wide(self, a: i64, b: i64) -> i64 {
+        a + b
+    }
+
+    #[inline(always)]
+    fn sub_wide(self, a: i64, b: i64) -> i64 {
         a - b
     }
 
@@ -129,12 +145,5 @@ impl<const CLAMPS: bool> Lanes for Lane<CLAMPS> {
     #[inline(always)]
     fn negatives(self, test: i64) -> u32 {
         (low::<CLAMPS>(test) < 0).into()
-    }
-
-    #[inline(always)]
-    fn at_most(self, columns: &[Sides; 4], limits: Quad) -> u32 {
-        let within =
-            |place: usize| (0..4).fold(true, |all, i| all & (columns[i][place] <= limits[i]));
-        (0..FAN).fold(0, |bits, place| bits | u32::from(within(place)) << place)
     }
 }

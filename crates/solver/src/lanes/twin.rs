@@ -2,13 +2,8 @@
 //!
 //! A column then loads with one instruction for each, since a lane's high half may hold rubbish.
 
-#![cfg_attr(
-    not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")),
-    allow(dead_code, reason = "this target has no vector back end")
-)]
-
 use super::vector::{Native, Vector};
-use super::{Lanes, Quad, Sides};
+use super::{Lanes, Quad};
 use crate::macros::both;
 use fearless_simd::{Bytes, prelude::*};
 
@@ -29,11 +24,13 @@ macro_rules! on_both {
 impl<S: Native> Lanes for Twin<S> {
     const WIDTH: usize = S::i32s::LEN;
     type Raw = [S::i64s; 2];
+    type Wide = [S::i64s; 2];
     type Widest = Self;
 
     on_both!(
-        splat(; value: i64), add(a, b;), sub(a, b;), mul(a, b;), min(a, b;), max(a, b;),
-        if_negative(test, value;), min_wide(a, b;), max_wide(a, b;), shift(value; bits: u32)
+        splat(; value: i32), add(a, b;), sub(a, b;), mul(a, b;), min(a, b;), max(a, b;),
+        if_negative(test, value;), splat_wide(; value: i64), add_wide(a, b;), sub_wide(a, b;),
+        min_wide(a, b;), max_wide(a, b;), shift(value; bits: u32)
     );
 
     #[inline(always)]
@@ -77,10 +74,5 @@ impl<S: Native> Lanes for Twin<S> {
     #[inline(always)]
     fn negatives(self, [even, odd]: Self::Raw) -> u32 {
         self.0.zip(even, odd).bitcast::<S::i32s>().simd_lt(0).to_bitmask() as u32
-    }
-
-    #[inline(always)]
-    fn at_most(self, columns: &[Sides; 4], limits: Quad) -> u32 {
-        self.0.at_most(columns, limits)
     }
 }

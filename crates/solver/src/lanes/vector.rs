@@ -1,57 +1,32 @@
-//! Lanes in vector registers, on `fearless_simd`.
-
-#![cfg_attr(
-    not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")),
-    allow(dead_code, reason = "this target has no vector back end")
-)]
+//! Lanes of 64 bits, for x86-64, whose multiply reads the low half of each.
+//!
+//! An `Int` lives in the low half, and the high half holds rubbish. So a product is one instruction,
+//! and a sum of products is rounded by one addition and one shift.
 
 use super::twin::Twin;
-use super::{Addresses, Lanes, Quad, Sides};
-use crate::macros::both;
-use fearless_simd::{Bytes, i32x8, prelude::*};
+use super::{Lanes, Quad};
+use fearless_simd::{Bytes, prelude::*};
 
-/// What is written for each instruction set. Only the multiply must be: its portable spellings
-/// double the cost of a solve.
+/// What is written for each instruction set: portable spellings double the cost of a solve.
 pub(crate) trait Native: Simd {
     fn multiply(self, a: Self::i64s, b: Self::i64s) -> Self::i64s;
-
-    #[inline(always)]
-    fn widen(self, values: &[i32]) -> Self::i64s {
-        Self::i64s::from_fn(self, |lane| values[lane].into())
-    }
-
-    #[inline(always)]
-    fn narrow(self, value: Self::i64s, values: &mut [i32]) {
-        for lane in 0..Self::i64s::LEN {
-            values[lane] = value[lane] as i32;
-        }
-    }
+    fn widen(self, values: &[i32]) -> Self::i64s;
+    fn narrow(self, value: Self::i64s, values: &mut [i32]);
 
     /// The first and the second half of the quad at every `STRIDE`-th index, from `first` on.
-    #[inline(always)]
     fn gather_halves<const STRIDE: usize>(
         self,
         quads: &[Quad],
         indices: &[i32],
         first: usize,
-    ) -> [Self::i64s; 2] {
-        both!(half => Self::i32s::from_fn(self, |i| quads[Addresses::row(indices[first + i / 2 * STRIDE])][2 * half + i % 2]).bitcast())
-    }
-
-    #[inline(always)]
+    ) -> [Self::i64s; 2];
     fn scatter_halves<const STRIDE: usize>(
         self,
-        [xy, zw]: [Self::i64s; 2],
+        halves: [Self::i64s; 2],
         quads: &mut [Quad],
         indices: &[i32],
         first: usize,
-    ) {
-        let (xy, zw) = (halves::<Self>(xy), halves::<Self>(zw));
-        for lane in 0..Self::i64s::LEN {
-            quads[Addresses::row(indices[first + lane * STRIDE])] =
-                [xy[2 * lane], xy[2 * lane + 1], zw[2 * lane], zw[2 * lane + 1]];
-        }
-    }
+    );
 }
 
 /// The lanes of one instruction set.
@@ -67,7 +42,7 @@ impl<S: Native> Vector<S> {
     /// Two low halves in one lane.
     #[inline(always)]
     pub(super) fn zip(self, low: S::i64s, high: S::i64s) -> S::i64s {
-        (low & self.splat(u32::MAX.into())) | (high << 32)
+        (low & self.splat_wide(u32::MAX.into())) | (high << 32)
     }
 
     /// The four values that two lanes hold.
@@ -80,6 +55,7 @@ impl<S: Native> Vector<S> {
 impl<S: Native> Lanes for Vector<S> {
     const WIDTH: usize = S::i64s::LEN;
     type Raw = S::i64s;
+    type Wide = S::i64s;
     type Widest = Twin<S>;
 
     #[inline(always)]
@@ -98,7 +74,12 @@ impl<S: Native> Lanes for Vector<S> {
     }
 
     #[inline(always)]
-    fn splat(self, value: i64) -> S::i64s {
+    fn splat(self, value: i32) -> S::i64s {
+        self.splat_wide(value.into())
+    }
+
+    #[inline(always)]
+    fn splat_wide(self, value: i64) -> S::i64s {
         value.simd_into(self.0)
     }
 
@@ -129,6 +110,16 @@ impl<S: Native> Lanes for Vector<S> {
 
     #[inline(always)]
     fn sub(self, a: S::i64s, b: S::i64s) -> S::i64s {
+        a - b
+    }
+
+    #[inline(always)]
+    fn add_wide(self, a: S::i64s, b: S::i64s) -> S::i64s {
+        a + b
+    }
+
+    #[inline(always)]
+    fn sub_wide(self, a: S::i64s, b: S::i64s) -> S::i64s {
         a - b
     }
 
@@ -170,14 +161,5 @@ impl<S: Native> Lanes for Vector<S> {
     #[inline(always)]
     fn negatives(self, test: S::i64s) -> u32 {
         (test << 32).simd_lt(0).to_bitmask() as u32
-    }
-
-    #[inline(always)]
-    fn at_most(self, columns: &[Sides; 4], limits: Quad) -> u32 {
-        let above = i32x8::simd_from(self.0, columns[0]).simd_gt(limits[0])
-            | i32x8::simd_from(self.0, columns[1]).simd_gt(limits[1])
-            | i32x8::simd_from(self.0, columns[2]).simd_gt(limits[2])
-            | i32x8::simd_from(self.0, columns[3]).simd_gt(limits[3]);
-        above.to_bitmask() as u32 ^ 0xff
     }
 }
