@@ -24,7 +24,7 @@ macro_rules! operators {
         impl<S: Simd> $name for $type<S> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn $method(self, other: Self) -> Self {
                 Self(self.0.$method(other.0))
             }
@@ -38,26 +38,26 @@ operators!(FourSums: Add add);
 impl<S: Simd> Neg for Four<S> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn neg(self) -> Self {
         Self(-self.0)
     }
 }
 
 impl<S: Simd> Four<S> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn new(simd: S, values: Quad) -> Self {
         Self(values.simd_into(simd))
     }
 
     /// A box as (min x, min y, !max x, !max y): the lower each value, the larger the box.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn from_box(simd: S, Aabb { min, max }: Aabb) -> Self {
         Self::new(simd, [min.x.raw(), min.y.raw(), max.x.raw(), max.y.raw()])
             ^ Self::new(simd, MAXIMA)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn to_box(self) -> Aabb {
         let [left, bottom, right, top] = (self ^ self.with(MAXIMA)).quad();
         let point = |x, y| Vec2::new(Fx::from_raw(x), Fx::from_raw(y));
@@ -65,81 +65,81 @@ impl<S: Simd> Four<S> {
     }
 
     /// Whether two boxes overlap or touch. Neither may be empty.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn overlaps(self, other: Self) -> bool {
         self.at_most(other.swapped() ^ self.all(-1))
     }
 
     /// Other values, with the same instruction set.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn with(self, values: Quad) -> Self {
         Self::new(self.0.simd, values)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn all(self, value: i32) -> Self {
         Self(value.simd_into(self.0.simd))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn quad(self) -> Quad {
         self.0.into()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn min(self, other: Self) -> Self {
         Self(self.0.min(other.0))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn max(self, other: Self) -> Self {
         Self(self.0.max(other.0))
     }
 
     /// Clamps each to ±`limit`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn within(self, limit: Self) -> Self {
         self.min(limit).max(-limit)
     }
 
     /// −1 where it is negative, and 0 elsewhere.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn signs(self) -> Self {
         Self(self.0 >> 31)
     }
 
     /// Subtracts values that are not negative, saturating.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn lowered(self, by: Self) -> Self {
         self.max(self.all(i32::MIN) + by) - by
     }
 
     /// Its last two values, and then its first two.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn swapped(self) -> Self {
         Self(self.0.slide::<2>(self.0))
     }
 
     /// Each value's successor, and last the first.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn turned(self) -> Self {
         Self(self.0.slide::<1>(self.0))
     }
 
     /// Whether no value is greater than its counterpart.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn at_most(self, other: Self) -> bool {
         self.0.simd_gt(other.0).all_false()
     }
 
     /// How many values are greater than their counterparts.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn count_above(self, other: Self) -> u32 {
         self.0.simd_gt(other.0).to_bitmask().count_ones()
     }
 
     /// The full products.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn times(self, other: Self) -> FourSums<S> {
         let [a, b] = both!(side => {
             let (low, high) = [self, other][side].0.widen();
@@ -151,7 +151,7 @@ impl<S: Simd> Four<S> {
 
 impl<S: Simd> FourSums<S> {
     /// Drops `bits` fractional bits, at most 32, rounding to nearest. The result must fit 32 bits.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn round(self, bits: u32) -> Four<S> {
         let sums = (self.0 + (1_i64 << (bits - 1))).cast_unsigned() >> bits;
         let (low, high) = sums.cast_signed().split();

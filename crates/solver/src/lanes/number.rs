@@ -16,7 +16,7 @@ macro_rules! additive {
         impl<L: Lanes> Add for $number<L> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn add(self, other: Self) -> Self {
                 Self(self.0, self.0.$add(self.1, other.1))
             }
@@ -25,7 +25,7 @@ macro_rules! additive {
         impl<L: Lanes> Sub for $number<L> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn sub(self, other: Self) -> Self {
                 Self(self.0, self.0.$sub(self.1, other.1))
             }
@@ -34,7 +34,7 @@ macro_rules! additive {
         impl<L: Lanes> Neg for $number<L> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(optimised, inline(always))]
             fn neg(self) -> Self {
                 Self(self.0, self.0.$sub(self.0.$splat(0), self.1))
             }
@@ -47,37 +47,37 @@ additive!(Int: splat add sub, Sum: splat_wide add_wide sub_wide);
 impl<L: Lanes> Mul for Int<L> {
     type Output = Sum<L>;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn mul(self, other: Self) -> Sum<L> {
         Sum(self.0, self.0.mul(self.1, other.1))
     }
 }
 
 impl<L: Lanes> Int<L> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn min(self, other: Self) -> Self {
         Self(self.0, self.0.min(self.1, other.1))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn max(self, other: Self) -> Self {
         Self(self.0, self.0.max(self.1, other.1))
     }
 
     /// Its low 32 bits, for a difference that is meant to wrap.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn wrapped(self) -> Self {
         Self(self.0, self.0.wrap(self.1))
     }
 
     /// Clamps it to ±`limit`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn within(self, limit: Self) -> Self {
         self.min(limit).max(-limit)
     }
 
     /// Itself where `test` is negative, and 0 elsewhere.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn if_negative(self, test: Self) -> Self {
         Self(self.0, self.0.if_negative(test.1, self.1))
     }
@@ -93,21 +93,21 @@ impl Int<Clamped> {
 
 impl<L: Lanes> Sum<L> {
     /// Drops `bits` fractional bits, rounding to nearest. The result must fit 32 bits.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn round(self, bits: u32) -> Int<L> {
         let Self(lanes, sum) = self;
         Int(lanes, lanes.shift(lanes.add_wide(sum, lanes.splat_wide(1 << (bits - 1))), bits))
     }
 
     /// Drops `bits` fractional bits, and clamps the result to ±`limit`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn round_within(self, bits: u32, limit: i32) -> Int<L> {
         let least = self.0.splat_wide(-i64::from(limit) << bits);
         Self(self.0, self.0.max_wide(self.1, least)).round_below(bits, limit)
     }
 
     /// The same for a sum that cannot be far below zero.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn round_below(self, bits: u32, limit: i32) -> Int<L> {
         Self(self.0, self.0.min_wide(self.1, self.0.splat_wide(i64::from(limit) << bits)))
             .round(bits)
@@ -123,7 +123,7 @@ pub(crate) struct Window<L> {
 
 impl Window<Clamped> {
     /// One lane alone.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn lane(lane: usize) -> Self {
         Self { lanes: Lane, first: lane % BATCH }
     }
@@ -131,51 +131,51 @@ impl Window<Clamped> {
 
 impl<L: Lanes> Window<L> {
     /// Whether one window of a back end that has a wider form covers `len` lanes.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn is_enough(_: L, len: usize) -> bool {
         L::WIDTH < L::Widest::WIDTH && len <= L::WIDTH
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn first(lanes: L) -> Self {
         Self { lanes, first: 0 }
     }
 
     /// The windows that cover the first `len` lanes of a batch.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn covering(lanes: L, len: usize) -> impl Iterator<Item = Self> {
         let count = if L::WIDTH == BATCH { 1 } else { len.div_ceil(L::WIDTH) };
         (0..count).map(move |window| Self { lanes, first: window * L::WIDTH % BATCH })
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn constant(self, value: i32) -> Int<L> {
         Int(self.lanes, self.lanes.splat(value))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn get(self, column: &Column) -> Int<L> {
         Int(self.lanes, self.lanes.load(&column[self.first..][..L::WIDTH]))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn set(self, column: &mut Column, value: Int<L>) {
         self.lanes.store(value.1, &mut column[self.first..][..L::WIDTH]);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn gather(self, quads: &[Quad], indices: &Column) -> [Int<L>; 4] {
         let [x, y, z, w] = self.lanes.gather(quads, &indices[self.first..][..L::WIDTH]);
         [Int(self.lanes, x), Int(self.lanes, y), Int(self.lanes, z), Int(self.lanes, w)]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn scatter(self, quads: &mut [Quad], indices: &Column, [x, y, z]: [Int<L>; 3]) {
         self.lanes.scatter([x.1, y.1, z.1], quads, &indices[self.first..][..L::WIDTH]);
     }
 
     /// The lanes in which `test` is negative. It is for what has no vector instruction.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn where_negative(self, test: Int<L>) -> LaneSet {
         LaneSet(self.lanes.negatives(test.1) << self.first)
     }
@@ -186,13 +186,13 @@ impl<L: Lanes> Window<L> {
 pub(crate) struct LaneSet(u32);
 
 impl LaneSet {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
     /// Those among the first `len`.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn below(self, len: usize) -> Self {
         Self(self.0 & ((1 << len) - 1))
     }
@@ -201,7 +201,7 @@ impl LaneSet {
 impl Iterator for LaneSet {
     type Item = usize;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn next(&mut self) -> Option<usize> {
         let lane = (self.0 != 0).then(|| self.0.trailing_zeros() as usize % BATCH)?;
         self.0 &= self.0 - 1;

@@ -36,7 +36,11 @@ impl Space {
         radius: impl Into<Fx>,
         query: Query,
     ) -> Vec<Hit> {
-        let (whole, mut found) = (beam(from, to, radius.into()), Vec::new());
+        self.all_hits(beam(from, to, radius.into()), query)
+    }
+
+    fn all_hits(&self, whole: Beam, query: Query) -> Vec<Hit> {
+        let mut found = Vec::new();
         self.cast(whole, query, |site, entry, _| {
             found.push(((entry.distance, self.rank(site)), self.hit(site, &whole, entry)))
         });
@@ -51,12 +55,11 @@ impl Space {
         radius: impl Into<Fx>,
         query: Query,
     ) -> Option<Hit> {
-        self.first_hit(beam(from, to, radius.into()), query)
+        self.first_hit(from, to, radius.into(), query)
     }
 
-    #[inline(always)]
-    fn first_hit(&self, whole: Beam, query: Query) -> Option<Hit> {
-        let mut best = None::<(Site, Entry)>;
+    fn first_hit(&self, from: Vec2, to: Vec2, radius: Fx, query: Query) -> Option<Hit> {
+        let (whole, mut best) = (beam(from, to, radius), None::<(Site, Entry)>);
         self.cast(
             whole,
             query,
