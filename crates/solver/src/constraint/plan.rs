@@ -14,7 +14,8 @@ use crate::units::Units;
 use crate::{Event, Joint, Space};
 use alloc::vec::Vec;
 
-/// See the module's description. It is kept until the set of awake joints changes.
+/// See the module's description. It is kept until an awake joint or its body is changed, the set of
+/// awake joints does, or a joint's stretch takes it into or out of the lanes.
 #[derive(Default)]
 pub(crate) struct Plan {
     kernels: Kernels,
@@ -24,9 +25,9 @@ pub(crate) struct Plan {
     posed: Vec<(usize, u32)>,
     /// The joints that can break, in key order.
     breakable: Vec<u32>,
-    /// The joints that fit the lanes, and for each spring among them, whether it is there now.
+    /// The joints that fit the lanes, and for those that may be stretched too far, whether each is there now.
     laned: Vec<Laned>,
-    springs: Vec<(usize, bool)>,
+    watched: Vec<(usize, bool)>,
     // Buffers.
     order: Vec<(u64, u32)>,
     /// By the solver's row: the colours that a body's joints hold, and its place among the poses.
@@ -107,7 +108,7 @@ impl Plan {
     fn takes(&mut self, space: &Space, laned: Laned, colour: u32) -> bool {
         let (place, is_within_reach) = (self.laned.len(), laned.is_within_reach(space));
         self.laned.push(laned);
-        self.springs.extend(is_within_reach.map(|is_within| (place, is_within)));
+        self.watched.extend(is_within_reach.map(|is_within| (place, is_within)));
         let is_taken = is_within_reach.unwrap_or(true);
         self.in_lanes.extend(is_taken.then(|| Placing {
             group: laned.group(),
@@ -118,9 +119,9 @@ impl Plan {
         is_taken
     }
 
-    /// Whether each spring is still where its stretch calls for.
-    fn suits_springs(&self, space: &Space) -> bool {
-        self.springs
+    /// Whether each watched joint is still where its stretch calls for.
+    fn suits_stretches(&self, space: &Space) -> bool {
+        self.watched
             .iter()
             .all(|&(place, was)| self.laned[place].is_within_reach(space) == Some(was))
     }
@@ -128,7 +129,7 @@ impl Plan {
     fn clear(&mut self) {
         self.kernels.clear();
         self.laned.clear();
-        self.springs.clear();
+        self.watched.clear();
         self.blocks.clear();
         self.poses.clear();
         self.posed.clear();
@@ -170,10 +171,15 @@ impl Plan {
 
 impl Space {
     pub(crate) fn prepare_joints(&mut self, plan: &mut Plan, bodies: &Bodies) {
-        if !core::mem::replace(&mut self.local.plan_is_current, true) || !plan.suits_springs(self) {
+        if !core::mem::replace(&mut self.local.plan_is_current, true) || !plan.suits_stretches(self)
+        {
             plan.rebuild(self, bodies.len());
         }
         plan.kernels.prepare(self);
+        if plan.kernels.may_be_overstretched() {
+            plan.rebuild(self, bodies.len());
+            plan.kernels.prepare(self);
+        }
         plan.posed.iter().for_each(|&(place, mover)| plan.poses[place] = self.movers[mover].pose());
         plan.blocks.iter_mut().for_each(|block| block.prepare(self, &plan.poses));
     }

@@ -22,3 +22,4 @@ mod rigs;
 mod seams;
 mod sleep;
 mod snapshots;
+mod strained_joints;

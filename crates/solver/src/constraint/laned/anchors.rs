@@ -7,6 +7,7 @@
 //! d   as a speed, as a contact's gap is               λ   in velocity units: Q16.16, within ±1,024
 //! ```
 
+use super::MAX_VELOCITY;
 use crate::Space;
 use crate::body::{GROUND, Inertia};
 use crate::constraint::tuning::{Tuning, shifted};
@@ -22,6 +23,8 @@ use fixmunk_math::{Fx, Vec2, Wide};
 pub(super) const ARM_BITS: u32 = 24;
 /// The longest arm, in levers.
 const MAX_ARM: i64 = 6;
+/// The widest offset along an axis that leaves room to grow. One that is clamped points the wrong way.
+pub(super) const MAX_SPAN: i32 = MAX_GAP / 4 * 3;
 /// The values of [`turn_per_speed`] that fit a lane and keep twelve bits.
 const TURN_PER_SPEED: RangeInclusive<i64> = 1 << 12..=i32::MAX as i64;
 
@@ -65,10 +68,10 @@ impl Tie {
         Wide::ONE + turning.sum::<Wide>()
     }
 
-    /// Whether the lanes hold the offset between the anchors, with room for it to grow.
-    pub fn is_within_reach(&self, space: &Space) -> bool {
+    /// The offset between the anchors along the axis where it is wider, as a speed.
+    pub fn span(&self, space: &Space) -> i32 {
         let [a, b] = both!(side => End::new(space.movers[self.movers[side]].pose(), self.offsets[side]).point());
-        space.units.gap((b - a).span()) <= MAX_GAP / 2
+        space.units.gap((b - a).span())
     }
 }
 
@@ -149,6 +152,11 @@ impl Anchors {
         }
     }
 
+    /// The widest [`Tie::span`] of any lane, but for rounding.
+    pub fn span(&self) -> i32 {
+        self.offset.as_flattened().iter().fold(0, |widest, offset| widest.max(offset.abs()))
+    }
+
     /// Ends the tick, with each row's impulse and drift.
     #[inline(always)]
     pub fn store(&self, space: &mut Space, impulses: &[Column], drift: &[Column]) {
@@ -209,7 +217,8 @@ impl Anchors {
             let given = [(share * x).round(30), (share * y).round(30), spin.round_within(28, MAX_GAP / 8)];
             for ((value, applied), given) in body.iter_mut().zip(&mut self.applied[side]).zip(given) {
                 let change = given - at.get(applied);
-                *value = if ADD == (side == 1) { *value + change } else { *value - change };
+                let new = if ADD == (side == 1) { *value + change } else { *value - change };
+                *value = new.within(at.constant(MAX_VELOCITY));
                 at.set(applied, given);
             }
             at.scatter(quads, &self.bodies[side], body);

@@ -7,6 +7,7 @@
 //! K    from 1/16 to 64        1 / K   Q8.24
 //! ```
 
+use super::MAX_VELOCITY;
 use super::aim::{FAR, speed};
 use crate::Space;
 use crate::body::GROUND;
@@ -61,7 +62,19 @@ impl Axle {
         }
         axle.fixed = joint.bodies.map(|body| space.bodies[body].angle);
         axle.excess = law.goal(Wide::ZERO).excesses().and_then(|[low, high]| Some([low?, high?]));
-        STIFFNESS.contains(&axle.stiffness).then_some(axle)
+        let misses_far_stops = !axle.is_range() || axle.most_travel(space) < FAR;
+        (STIFFNESS.contains(&axle.stiffness) && misses_far_stops).then_some(axle)
+    }
+
+    fn is_range(&self) -> bool {
+        self.excess.is_some_and(|[low, high]| low != high)
+    }
+
+    /// How far the row can turn in a tick, as a speed, and within [`FAR`].
+    fn most_travel(&self, space: &Space) -> i32 {
+        let [a, b] = self.movers.map(|mover| Wide::from(space.movers[mover].inertia.max_spin));
+        let fastest = shifted(a + b * self.ratio.abs(), self.power);
+        speed(fastest * space.units.substeps as i32, FAR)
     }
 
     /// How far each stop is from the present angle, as a speed, and within [`FAR`].
@@ -70,7 +83,11 @@ impl Axle {
         let Some(excess) = self.excess else { return [0; 2] };
         let angles = both!(side => self.fixed[side] + space.movers[self.movers[side]].motion.angle);
         let (angle, rate) = (turn(angles, self.ratio), space.units.rate.value as i32);
-        both!(side => -speed(shifted(angle + excess[side], self.power) * rate, FAR))
+        let [low, high] =
+            both!(side => -speed(shifted(angle + excess[side], self.power) * rate, FAR));
+        // Stops that are equal would lock the row.
+        let width = i32::from(self.is_range());
+        [low.min(FAR - width), high.max(width - FAR)]
     }
 
     pub fn is_within_reach(&self, space: &Space) -> bool {
@@ -157,7 +174,8 @@ impl Axles {
             let given = (impulse * at.get(&self.response[side])).round_within(BITS, MAX_GAP / 8);
             let change = given - at.get(&self.applied[side]);
             at.set(&mut self.applied[side], given);
-            at.scatter(velocities, &self.bodies[side], [x, y, [rim - change, rim + change][side]]);
+            let rim = [rim - change, rim + change][side].within(at.constant(MAX_VELOCITY));
+            at.scatter(velocities, &self.bodies[side], [x, y, rim]);
         });
     }
 

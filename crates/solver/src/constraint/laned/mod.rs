@@ -19,10 +19,10 @@ use crate::Space;
 use crate::lanes::{BATCH, Backend, Lanes, Quad, Window, each_window, with_lanes};
 use crate::long::limit;
 use crate::solve::Bodies;
-use crate::units::Units;
+use crate::units::{MAX_GAP, Units};
 use aim::Aim;
 use alloc::vec::Vec;
-use anchors::Tie;
+use anchors::{MAX_SPAN, Tie};
 use axle::Axle;
 use fixmunk_math::{Fx, Wide};
 use hinge::Hinges;
@@ -32,6 +32,8 @@ use weld::Welds;
 
 /// The largest impulse of a row in a substep.
 const MAX_IMPULSE: i32 = 1024 << 16;
+/// The most that joints may make of a velocity between them. It is clamped further before the body moves.
+const MAX_VELOCITY: i32 = 4096 << 16;
 
 /// A batch of joints of one form that share no dynamic body. Unused lanes are zero, and do nothing.
 trait Kernel: Default {
@@ -111,10 +113,14 @@ impl Laned {
         }
     }
 
-    /// For a spring, whether the lanes can hold its present stretch. Other joints have none to speak of.
+    /// Whether the lanes can hold its present stretch, if that must be asked on every tick. A pin or
+    /// a slide seldom stretches, so while it is in the lanes [`Kernels::may_be_overstretched`] watches it.
     pub fn is_within_reach(&self, space: &Space) -> Option<bool> {
         match self {
-            Self::Rod(Rod { tie, aim, .. }) if aim.is_spring() => Some(tie.is_within_reach(space)),
+            Self::Rod(Rod { tie, aim, .. }) if aim.is_spring() => {
+                Some(tie.span(space) <= MAX_GAP / 2)
+            }
+            Self::Rod(Rod { tie, .. }) => (tie.span(space) > MAX_SPAN).then_some(false),
             Self::Turn(axle, aim) if aim.is_spring() => Some(axle.is_within_reach(space)),
             _ => None,
         }
@@ -172,6 +178,11 @@ impl Kernels {
 
     pub fn prepare(&mut self, space: &Space) {
         each_form!(self, batches => batches.iter_mut().enumerate().for_each(|(index, batch)| batch.prepare(space, index)));
+    }
+
+    /// Whether, as prepared, a rod may be past [`MAX_SPAN`].
+    pub fn may_be_overstretched(&self) -> bool {
+        self.rods.iter().any(|rods| rods.anchors.span() >= MAX_SPAN)
     }
 
     pub fn warm_start(&mut self, backend: Backend, velocities: &mut [Quad]) {

@@ -59,7 +59,7 @@ pub(super) struct Rods {
     drift: Column,
     /// Negative for each of the `springs` whose K changes.
     to_tune: Column,
-    anchors: Anchors,
+    pub anchors: Anchors,
     aims: Aims,
     springs: [Spring; BATCH],
 }
