@@ -1,25 +1,27 @@
 //! What a kind of joint asks of a row: one number that the bodies decide, and a goal for it.
 
+use super::radians;
 use crate::error::{Error, within};
 use crate::long::Long;
-use fixmunk_math::{Fx, Rot, Wide};
+use fixmunk_math::{Angle, Fx, Rot, Wide};
 
 /// What a kind of joint holds.
 #[derive(Clone, Copy)]
 pub(crate) enum Form {
-    /// The two anchors together.
-    Point,
+    /// The two anchors together, and perhaps the bodies at an angle.
+    Point { lock: Option<Angle> },
+    /// Anchor `b` on a line through anchor `a` that turns with body `a`, and likewise.
+    Track { along: Rot, lock: Option<Angle> },
     /// The distance between the anchors.
     Distance,
     /// The angle of `b` times `ratio`, less that of `a`.
     Turn { ratio: Fx },
-    /// The angle, and the two anchors together.
-    Weld,
     /// Rows of its own.
     Other,
 }
 
 impl Form {
+    pub const POINT: Self = Self::Point { lock: None };
     /// The angle of `b` less that of `a`.
     pub const TURN: Self = Self::Turn { ratio: Fx::ONE };
 }
@@ -59,6 +61,11 @@ impl Goal {
             (Some(min), Some(max)) if min == max => Self::Locked(value - min),
             _ => Self::Range([min, max].map(|bound| bound.map(|bound| value - bound))),
         }
+    }
+
+    /// Holds an angle at `lock`.
+    pub fn angle(angle: Wide, lock: Angle) -> Self {
+        Self::Locked(angle - radians(lock))
     }
 
     /// By how much the row's number passes its least and its greatest. A motor has neither.

@@ -1,6 +1,6 @@
 //! The groove joint: a peg in a slot.
 
-use super::{Ends, Goal, Law, Rows};
+use super::{Form, Goal, Law};
 use crate::error::{Error, within};
 use crate::limits;
 use fixmunk_math::{Fx, Vec2, Wide};
@@ -31,13 +31,15 @@ impl Law for Groove {
         }
     }
 
-    /// With d = pB − groove_a and t along the groove: d × t = 0, and 0 ≤ d · t ≤ length.
-    fn rows(&self, ends: &Ends, rows: &mut Rows) {
-        let groove = self.groove_b - self.groove_a;
-        let along = groove.direction().unwrap_or_default();
-        let (axis, aside) = ends.along_a(along.perp());
-        rows.push(axis, Goal::Locked(aside));
-        let (axis, travel) = ends.along_a(along);
-        rows.push(axis, Goal::between(travel, Some(Wide::ZERO), Some(groove.length().into())));
+    fn form(&self) -> Form {
+        Form::Track {
+            along: (self.groove_b - self.groove_a).direction().unwrap_or_default(),
+            lock: None,
+        }
+    }
+
+    /// 0 ≤ travel ≤ the groove's length.
+    fn goal(&self, travel: Wide) -> Goal {
+        Goal::between(travel, Some(Wide::ZERO), Some(self.groove_a.distance(self.groove_b).into()))
     }
 }

@@ -64,24 +64,30 @@ pub(crate) trait Law {
         Form::Other
     }
 
-    /// The goal of its distance or its angle, when that has this value.
+    /// The goal of its distance, its travel or its angle, when that has this value.
     fn goal(&self, value: Wide) -> Goal {
         Goal::Locked(value)
     }
 
     /// The rows that must hold, given where the two ends are.
     fn rows(&self, ends: &Ends, rows: &mut Rows) {
-        match self.form() {
-            Form::Point => rows.push_point(ends),
+        let form = self.form();
+        if let Form::Point { lock: Some(lock) } | Form::Track { lock: Some(lock), .. } = form {
+            rows.push(Axis::TURN, Goal::angle(ends.turn(Fx::ONE), lock));
+        }
+        match form {
+            Form::Point { .. } => rows.push_point(ends),
+            Form::Track { along, .. } => {
+                let (axis, aside) = ends.along_a(along.perp());
+                rows.push(axis, Goal::Locked(aside));
+                let (axis, travel) = ends.along_a(along);
+                rows.push(axis, self.goal(travel));
+            }
             Form::Distance => {
                 let (axis, length) = ends.distance();
                 rows.push(axis, self.goal(length));
             }
             Form::Turn { ratio } => rows.push(Axis::Turn { ratio }, self.goal(ends.turn(ratio))),
-            Form::Weld => {
-                rows.push(Axis::TURN, self.goal(ends.turn(Fx::ONE)));
-                rows.push_point(ends);
-            }
             Form::Other => {}
         }
     }

@@ -31,7 +31,7 @@ impl Law for Pin {
 
     fn form(&self) -> Form {
         // A rod of no length has no direction, so it is a pivot.
-        if self.distance.unwrap_or_default() == Fx::ZERO { Form::Point } else { Form::Distance }
+        if self.distance.unwrap_or_default() == Fx::ZERO { Form::POINT } else { Form::Distance }
     }
 
     /// C = |pB − pA| − distance.

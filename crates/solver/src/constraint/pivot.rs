@@ -27,6 +27,6 @@ impl Law for Pivot {
     }
 
     fn form(&self) -> Form {
-        Form::Point
+        Form::POINT
     }
 }

@@ -1,6 +1,6 @@
 //! The prismatic joint: a slider.
 
-use super::{Axis, Ends, Goal, Law, Rows, radians};
+use super::{Ends, Form, Goal, Law};
 use crate::error::{Error, within_if_given};
 use fixmunk_math::{Angle, Fx, Vec2, Wide};
 use serde::{Deserialize, Serialize};
@@ -36,13 +36,12 @@ impl Law for Prismatic {
         self.angle.get_or_insert(ends.angle());
     }
 
-    /// With d = pB − pA: θB − θA = angle, d × axis = 0, and min ≤ d · axis ≤ max.
-    fn rows(&self, ends: &Ends, rows: &mut Rows) {
-        let along = self.axis.direction().unwrap_or_default();
-        rows.push(Axis::TURN, Goal::Locked(radians(ends.angle() - self.angle.unwrap_or_default())));
-        let (axis, aside) = ends.along_a(along.perp());
-        rows.push(axis, Goal::Locked(aside));
-        let (axis, travel) = ends.along_a(along);
-        rows.push(axis, Goal::between(travel, self.min.map(Wide::from), self.max.map(Wide::from)));
+    fn form(&self) -> Form {
+        Form::Track { along: self.axis.direction().unwrap_or_default(), lock: self.angle }
+    }
+
+    /// min ≤ travel ≤ max.
+    fn goal(&self, travel: Wide) -> Goal {
+        Goal::between(travel, self.min.map(Wide::from), self.max.map(Wide::from))
     }
 }

@@ -29,7 +29,7 @@ impl Law for Slide {
     }
 
     fn form(&self) -> Form {
-        if self.max == Fx::ZERO { Form::Point } else { Form::Distance }
+        if self.max == Fx::ZERO { Form::POINT } else { Form::Distance }
     }
 
     /// min ≤ |pB − pA| ≤ max. A `min` of 0 is no stop: the anchors may pass through each other.

@@ -1,8 +1,8 @@
 //! The weld joint.
 
-use super::{Ends, Form, Goal, Law, Pivot, radians};
+use super::{Ends, Form, Law, Pivot};
 use crate::Body;
-use fixmunk_math::{Angle, Vec2, Wide};
+use fixmunk_math::{Angle, Vec2};
 use serde::{Deserialize, Serialize};
 
 /// Holds two anchors together, and the two bodies at a fixed angle.
@@ -34,11 +34,6 @@ impl Law for Weld {
     }
 
     fn form(&self) -> Form {
-        Form::Weld
-    }
-
-    /// C = θB − θA − angle.
-    fn goal(&self, angle: Wide) -> Goal {
-        Goal::Locked(angle - radians(self.angle.unwrap_or_default()))
+        Form::Point { lock: self.angle }
     }
 }

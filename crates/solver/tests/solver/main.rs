@@ -11,6 +11,7 @@ mod continuous;
 mod convex_pairs;
 mod events;
 mod handlers;
+mod joint_solvers;
 mod joints;
 mod limits;
 mod long_arms;

@@ -30,11 +30,11 @@ pub(in crate::constraint) struct Aim {
     pub spring: Option<Spring>,
     /// Its K when it is added.
     stiffness: Wide,
-    rate: i32,
+    pub rate: i32,
     give: i32,
-    max_bias: i32,
+    pub max_bias: i32,
     drive: i32,
-    max_impulse: i32,
+    pub max_impulse: i32,
 }
 
 impl Aim {
@@ -72,6 +72,12 @@ impl Aim {
 /// A speed or an impulse in Q16.16, within ±`most`.
 pub(super) fn speed(value: Wide, most: i32) -> i32 {
     limit(scale(value.raw() >> 1, -15), most)
+}
+
+/// Two stops that have been clamped to ±`far`. Those of a range stay apart: equal ones lock a row.
+#[inline(always)]
+pub(super) fn apart([low, high]: [i32; 2], is_range: bool, far: i32) -> [i32; 2] {
+    [low.min(far - i32::from(is_range)), high.max(i32::from(is_range) - far)]
 }
 
 /// The goals of a batch.

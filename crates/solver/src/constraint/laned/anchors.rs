@@ -38,7 +38,7 @@ pub(in crate::constraint) struct Tie {
     pub movers: [u32; 2],
     /// From each centre of gravity to the anchor, in the body's frame. For a static end, the
     /// anchor in the world.
-    offsets: [Vec2; 2],
+    pub offsets: [Vec2; 2],
 }
 
 impl Tie {
@@ -68,10 +68,20 @@ impl Tie {
         Wide::ONE + turning.sum::<Wide>()
     }
 
-    /// The offset between the anchors along the axis where it is wider, as a speed.
-    pub fn span(&self, space: &Space) -> i32 {
+    /// From anchor `a` to anchor `b`.
+    #[inline(always)]
+    pub fn offset(&self, space: &Space) -> Long {
         let [a, b] = both!(side => End::new(space.movers[self.movers[side]].pose(), self.offsets[side]).point());
-        space.units.gap((b - a).span())
+        b - a
+    }
+
+    /// That offset along the axis where it is wider, as a speed.
+    pub fn span(&self, space: &Space) -> i32 {
+        space.units.gap(self.offset(space).span())
+    }
+
+    pub fn has_short_arms(&self, space: &Space) -> bool {
+        arms_are_short(space, self.movers, self.offsets)
     }
 }
 
@@ -108,7 +118,7 @@ pub(super) struct Anchors {
     applied: [[Column; 3]; 2],
     /// The impulse on `b`, summed over the tick.
     total: [Column; 2],
-    ties: [Tie; BATCH],
+    pub ties: [Tie; BATCH],
     pub len: usize,
 }
 
@@ -233,21 +243,17 @@ impl Anchors {
     }
 
     /// Follows the bodies as they have `moved`. Returns how far the offset has strayed from a
-    /// straight line.
+    /// straight line, and the angle by which body `a` has turned.
     #[inline(always)]
-    pub fn follow<L: Lanes>(&mut self, at: Window<L>, moved: &[Quad]) -> Vector<L> {
+    pub fn follow<L: Lanes>(&mut self, at: Window<L>, moved: &[Quad]) -> (Vector<L>, Int<L>) {
         let Pair(moved) = self.read(at, moved);
         let mut travel = both!(axis => moved[1][axis] - moved[0][axis]);
-        let mut drift = [at.constant(0); 2];
+        let [mut drift, mut angles] = [[at.constant(0); 2]; 2];
         for (side, [_, _, rim]) in moved.into_iter().enumerate() {
             let [x, y] = both!(axis => at.get(&self.arms[side][axis]));
             let angle = (rim * at.get(&self.turn_per_speed[side])).round_within(16, 1 << 30);
-            // The anchor moves by angle · (r⊥ · sin(angle) / angle − r · (1 − cos(angle)) / angle).
-            let square = (angle * angle).round(30);
-            let sine = at.constant(1 << 30) - (square * at.constant((1 << 30) / 6)).round(30);
-            let half = at.constant(1 << 29) - (square * at.constant((1 << 30) / 24)).round(30);
-            let versine = (angle * half).round(30);
-            let chord = [(-(y * sine) - x * versine).round(30), (x * sine - y * versine).round(30)];
+            let chord = chord(at, [x, y], angle);
+            angles[side] = angle;
             let shift = both!(axis => (chord[axis] * angle).round(30));
             let (signed_rim, curve) =
                 (if side == 0 { -rim } else { rim }, [chord[0] + y, chord[1] - x]);
@@ -260,7 +266,33 @@ impl Anchors {
         for (offset, travel) in self.offset.iter_mut().zip(travel) {
             at.set(offset, (at.get(offset) + travel).within(at.constant(MAX_GAP)));
         }
-        drift
+        (drift, angles[0])
+    }
+
+    /// Moves anchor `a` over its body, by a way that is given as a speed.
+    #[inline(always)]
+    pub fn slide_a<L: Lanes>(&mut self, at: Window<L>, way: Vector<L>) {
+        let longest = (MAX_ARM << ARM_BITS) as i32;
+        both!(axis => {
+            let shift = (way[axis] * at.get(&self.turn_per_speed[0])).round_within(46 - ARM_BITS, longest);
+            let (arm, offset) = (at.get(&self.arms[0][axis]) + shift, at.get(&self.offset[axis]) - way[axis]);
+            at.set(&mut self.arms[0][axis], arm.within(at.constant(longest)));
+            at.set(&mut self.offset[axis], offset.within(at.constant(MAX_GAP)));
+        });
+    }
+
+    /// xx, xy and yy of K = 1 + iA·rA⊥·rA⊥ᵀ + iB·rB⊥·rB⊥ᵀ, in Q12.20.
+    #[inline(always)]
+    pub fn stiffness<L: Lanes>(&self, at: Window<L>) -> [Int<L>; 3] {
+        let (mut xx, mut xy, mut yy) = (at.constant(1 << 20), at.constant(0), at.constant(1 << 20));
+        for (arm, inertia) in self.arms.iter().zip(&self.inertia) {
+            let [x, y] = both!(axis => at.get(&arm[axis]));
+            let [spin_x, spin_y] = both!(axis => ([x, y][axis] * at.get(inertia)).round(28));
+            xx = xx + (y * spin_y).round(28);
+            xy = xy - (x * spin_y).round(28);
+            yy = yy + (x * spin_x).round(28);
+        }
+        [xx, xy, yy]
     }
 
     #[inline(always)]
@@ -270,6 +302,17 @@ impl Anchors {
             [x, y, rim]
         }))
     }
+}
+
+/// How far a vector's tip moves in turning by a Q2.30 `angle`, divided by that angle.
+#[inline(always)]
+pub(super) fn chord<L: Lanes>(at: Window<L>, [x, y]: Vector<L>, angle: Int<L>) -> Vector<L> {
+    // r⊥ · sin(angle) / angle − r · (1 − cos(angle)) / angle.
+    let square = (angle * angle).round(30);
+    let sine = at.constant(1 << 30) - (square * at.constant((1 << 30) / 6)).round(30);
+    let half = at.constant(1 << 29) - (square * at.constant((1 << 30) / 24)).round(30);
+    let versine = (angle * half).round(30);
+    [(-(y * sine) - x * versine).round(30), (x * sine - y * versine).round(30)]
 }
 
 /// Replaces `inverse` with 1 / `value` in Q2.30, for a Q16.16 `value` of at least 1. It takes two of

@@ -8,12 +8,12 @@
 //! ```
 
 use super::MAX_VELOCITY;
-use super::aim::{FAR, speed};
+use super::aim::{FAR, apart, speed};
 use crate::Space;
 use crate::body::GROUND;
 use crate::constraint::ends::turn;
 use crate::constraint::tuning::{Tuning, shifted};
-use crate::constraint::{JointRecord, Strain};
+use crate::constraint::{Goal, JointRecord, Strain};
 use crate::lanes::{Addresses, BATCH, Column, Int, Lanes, Quad, Window};
 use crate::long::{raw, scale};
 use crate::macros::both;
@@ -45,8 +45,13 @@ pub(in crate::constraint) struct Axle {
 }
 
 impl Axle {
-    /// The row of a joint, if it fits the lanes.
-    pub(super) fn new(space: &Space, joint: &JointRecord, tuning: &Tuning) -> Option<Self> {
+    /// The row of a joint, if it fits the lanes. `goal` is that at an angle of zero.
+    pub(super) fn new(
+        space: &Space,
+        joint: &JointRecord,
+        tuning: &Tuning,
+        goal: Goal,
+    ) -> Option<Self> {
         let (law, movers) = (joint.properties.kind.law(), space.joint_states[joint.state].movers);
         let (ratio, power) = (law.leverage(), tuning.scales[1].power);
         let mut axle = Self { state: joint.state, movers, ratio, power, ..Self::default() };
@@ -61,7 +66,7 @@ impl Axle {
             axle.stiffness += Wide::from_raw((leverage * response) >> 16);
         }
         axle.fixed = joint.bodies.map(|body| space.bodies[body].angle);
-        axle.excess = law.goal(Wide::ZERO).excesses().and_then(|[low, high]| Some([low?, high?]));
+        axle.excess = goal.excesses().and_then(|[low, high]| Some([low?, high?]));
         let misses_far_stops = !axle.is_range() || axle.most_travel(space) < FAR;
         (STIFFNESS.contains(&axle.stiffness) && misses_far_stops).then_some(axle)
     }
@@ -83,11 +88,8 @@ impl Axle {
         let Some(excess) = self.excess else { return [0; 2] };
         let angles = both!(side => self.fixed[side] + space.movers[self.movers[side]].motion.angle);
         let (angle, rate) = (turn(angles, self.ratio), space.units.rate.value as i32);
-        let [low, high] =
-            both!(side => -speed(shifted(angle + excess[side], self.power) * rate, FAR));
-        // Stops that are equal would lock the row.
-        let width = i32::from(self.is_range());
-        [low.min(FAR - width), high.max(width - FAR)]
+        let stops = both!(side => -speed(shifted(angle + excess[side], self.power) * rate, FAR));
+        apart(stops, self.is_range(), FAR)
     }
 
     pub fn is_within_reach(&self, space: &Space) -> bool {

@@ -24,7 +24,7 @@ pub(super) struct Hinges {
     /// xx, xy and yy of K⁻¹.
     mass: [Column; 3],
     inverse_determinant: Column,
-    drift: [Column; 2],
+    pub drift: [Column; 2],
     impulse: [Column; 2],
     pub anchors: Anchors,
 }
@@ -47,9 +47,13 @@ impl<L: Lanes> Softness<L> {
         (error * self.rate).round(30).within(at.constant(MAX_BIAS))
     }
 
+    /// What is kept of a rigid impulse: all of it, in a pass that is not soft.
     #[inline(always)]
-    pub fn kept(self, rigid: Int<L>) -> Int<L> {
-        (rigid * self.kept).round(30)
+    pub fn kept(softness: Option<Self>, rigid: Int<L>) -> Int<L> {
+        match softness {
+            Some(softness) => (rigid * softness.kept).round(30),
+            None => rigid,
+        }
     }
 }
 
@@ -64,7 +68,7 @@ impl Kernel for Hinges {
 
     #[inline(always)]
     fn warm_start<L: Lanes>(&mut self, at: Window<L>, velocities: &mut [Quad]) {
-        self.invert(at, self.stiffness(at));
+        self.invert(at, self.anchors.stiffness(at));
         self.anchors.warm_start(at, self.impulse(at), velocities);
     }
 
@@ -72,13 +76,18 @@ impl Kernel for Hinges {
     fn push<L: Lanes>(&mut self, at: Window<L>, velocities: &mut [Quad], units: &Units) {
         let (pair, softness) = (self.anchors.read(at, velocities), Softness::new(at, units));
         let rigid = self.rigid(at, &pair, self.bias(at, softness));
-        self.settle(at, pair, both!(axis => softness.kept(rigid[axis])), velocities);
+        self.settle(
+            at,
+            pair,
+            both!(axis => Softness::kept(Some(softness), rigid[axis])),
+            velocities,
+        );
     }
 
     #[inline(always)]
     fn follow<L: Lanes>(&mut self, at: Window<L>, moved: &[Quad], unconstrained: &mut [Quad]) {
         self.turn(at, moved, unconstrained);
-        self.invert(at, self.stiffness(at));
+        self.invert(at, self.anchors.stiffness(at));
     }
 
     #[inline(always)]
@@ -120,24 +129,10 @@ impl Hinges {
     /// Turns the arms, and the coming warm start with them, and updates the error.
     #[inline(always)]
     pub fn turn<L: Lanes>(&mut self, at: Window<L>, moved: &[Quad], unconstrained: &mut [Quad]) {
-        let drift = self.anchors.follow(at, moved);
+        let (drift, _) = self.anchors.follow(at, moved);
         both!(axis => at.set(&mut self.drift[axis], drift[axis].within(at.constant(MAX_BIAS))));
         let pair = self.anchors.read(at, unconstrained);
         self.anchors.apply::<L, false>(at, pair, self.impulse(at), unconstrained);
-    }
-
-    /// xx, xy and yy of K.
-    #[inline(always)]
-    pub fn stiffness<L: Lanes>(&self, at: Window<L>) -> [Int<L>; 3] {
-        let (mut xx, mut xy, mut yy) = (at.constant(1 << 20), at.constant(0), at.constant(1 << 20));
-        for (arm, inertia) in self.anchors.arms.iter().zip(&self.anchors.inertia) {
-            let [x, y] = both!(axis => at.get(&arm[axis]));
-            let [spin_x, spin_y] = both!(axis => ([x, y][axis] * at.get(inertia)).round(28));
-            xx = xx + (y * spin_y).round(28);
-            xy = xy - (x * spin_y).round(28);
-            yy = yy + (x * spin_x).round(28);
-        }
-        [xx, xy, yy]
     }
 
     /// Works out the inverse of a K.

@@ -7,15 +7,19 @@ mod aim;
 mod anchors;
 mod axle;
 mod hinge;
+mod lock;
 mod rod;
+mod servo;
+mod slider;
 mod turn;
 mod weld;
 
 pub(super) use anchors::arms_are_short;
 
 use super::tuning::Tuning;
-use super::{Form, JointRecord};
+use super::{Form, Goal, JointRecord};
 use crate::Space;
+use crate::body::GROUND;
 use crate::lanes::{BATCH, Backend, Lanes, Quad, Window, each_window, with_lanes};
 use crate::long::limit;
 use crate::solve::Bodies;
@@ -27,6 +31,8 @@ use axle::Axle;
 use fixmunk_math::{Fx, Wide};
 use hinge::Hinges;
 use rod::{Rod, Rods};
+use servo::Servos;
+use slider::{Sliders, Track};
 use turn::Turns;
 use weld::Welds;
 
@@ -61,6 +67,8 @@ trait Kernel: Default {
 pub(super) enum Laned {
     Hinge(Tie),
     Weld(Tie, Axle),
+    Slider(Track, Aim, Option<Axle>),
+    Servo(Tie, Aim),
     Rod(Rod),
     Turn(Axle, Aim),
 }
@@ -70,6 +78,8 @@ pub(super) enum Laned {
 pub(super) enum Group {
     Hinge,
     Weld,
+    Slider { is_locked: bool },
+    Servo,
     Rod { lags: bool },
     Turn { lags: bool },
 }
@@ -80,17 +90,35 @@ impl Laned {
         let movers = space.joint_states[joint.state].movers;
         let inertias = movers.map(|mover| &space.movers[mover].inertia);
         let tuning = || Tuning::new(&joint.properties, inertias, &space.units);
+        let goal = law.goal(Wide::ZERO);
+        let lock = |angle| Axle::new(space, joint, &tuning(), Goal::angle(Wide::ZERO, angle));
+        let linear_aim = || Aim::new(law, &tuning(), false, [Wide::ONE; 2]);
         match law.form() {
-            Form::Point if is_stiff => Some(Self::Hinge(Tie::new(space, joint)?)),
-            Form::Weld if is_stiff => {
-                Some(Self::Weld(Tie::new(space, joint)?, Axle::new(space, joint, &tuning())?))
+            Form::Point { lock: None } if is_stiff => Some(Self::Hinge(Tie::new(space, joint)?)),
+            Form::Point { lock: None } => Some(Self::Servo(Tie::new(space, joint)?, linear_aim()?)),
+            Form::Point { lock: Some(angle) } if is_stiff => {
+                Some(Self::Weld(Tie::new(space, joint)?, lock(angle)?))
+            }
+            Form::Track { along, lock: angle } if is_stiff => {
+                // A static end is held in the world's frame.
+                let along = if movers[0] == GROUND {
+                    space.pose(joint.bodies[0]).rot * along
+                } else {
+                    along
+                };
+                let lock = angle.map_or(Some(None), |angle| lock(angle).map(Some))?;
+                Some(Self::Slider(
+                    Track::new(Tie::new(space, joint)?, along, goal)?,
+                    linear_aim()?,
+                    lock,
+                ))
             }
             Form::Distance => {
                 Rod::new(law, Tie::new(space, joint)?, &tuning(), space).map(Self::Rod)
             }
             Form::Turn { .. } => {
                 let tuning = tuning();
-                let axle = Axle::new(space, joint, &tuning)?;
+                let axle = Axle::new(space, joint, &tuning, goal)?;
                 Some(Self::Turn(axle, Aim::new(law, &tuning, true, [axle.stiffness; 2])?))
             }
             _ => None,
@@ -101,6 +129,8 @@ impl Laned {
         match self {
             Self::Hinge(_) => Group::Hinge,
             Self::Weld(..) => Group::Weld,
+            Self::Slider(_, _, lock) => Group::Slider { is_locked: lock.is_some() },
+            Self::Servo(..) => Group::Servo,
             Self::Rod(Rod { aim, .. }) => Group::Rod { lags: aim.lags },
             Self::Turn(_, aim) => Group::Turn { lags: aim.lags },
         }
@@ -108,7 +138,8 @@ impl Laned {
 
     pub fn movers(&self) -> [u32; 2] {
         match self {
-            Self::Hinge(tie) | Self::Weld(tie, _) | Self::Rod(Rod { tie, .. }) => tie.movers,
+            Self::Hinge(tie) | Self::Weld(tie, _) | Self::Servo(tie, _) => tie.movers,
+            Self::Slider(Track { tie, .. }, ..) | Self::Rod(Rod { tie, .. }) => tie.movers,
             Self::Turn(axle, _) => axle.movers,
         }
     }
@@ -121,6 +152,7 @@ impl Laned {
                 Some(tie.span(space) <= MAX_GAP / 2)
             }
             Self::Rod(Rod { tie, .. }) => (tie.span(space) > MAX_SPAN).then_some(false),
+            Self::Slider(track, ..) => track.is_within_reach(space),
             Self::Turn(axle, aim) if aim.is_spring() => Some(axle.is_within_reach(space)),
             _ => None,
         }
@@ -132,6 +164,8 @@ impl Laned {
 pub(super) struct Kernels {
     hinges: Vec<Hinges>,
     welds: Vec<Welds>,
+    sliders: Vec<Sliders>,
+    servos: Vec<Servos>,
     rods: Vec<Rods>,
     turns: Vec<Turns>,
 }
@@ -139,8 +173,8 @@ pub(super) struct Kernels {
 /// Repeats `$body` with `$batches` as the batches of each form that has any.
 macro_rules! each_form {
     ($kernels:expr, $batches:ident => $body:expr) => {{
-        let Kernels { hinges, welds, rods, turns } = $kernels;
-        each_form!(@ $batches in hinges welds rods turns => $body);
+        let Kernels { hinges, welds, sliders, servos, rods, turns } = $kernels;
+        each_form!(@ $batches in hinges welds sliders servos rods turns => $body);
     }};
     (@ $batches:ident in $($form:ident)* => $body:expr) => {$(
         if !$form.is_empty() {
@@ -170,6 +204,10 @@ impl Kernels {
             match *joint {
                 Laned::Hinge(tie) => open(&mut self.hinges, lane).anchors.add(space, tie),
                 Laned::Weld(tie, axle) => open(&mut self.welds, lane).add(space, tie, axle),
+                Laned::Slider(track, aim, lock) => {
+                    open(&mut self.sliders, lane).add(space, track, &aim, lock)
+                }
+                Laned::Servo(tie, aim) => open(&mut self.servos, lane).add(space, tie, &aim),
                 Laned::Rod(rod) => open(&mut self.rods, lane).add(space, &rod),
                 Laned::Turn(axle, aim) => open(&mut self.turns, lane).add(axle, &aim),
             }

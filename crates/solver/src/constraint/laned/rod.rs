@@ -98,7 +98,7 @@ impl Kernel for Rods {
 
     #[inline(always)]
     fn follow<L: Lanes>(&mut self, at: Window<L>, moved: &[Quad], unconstrained: &mut [Quad]) {
-        let curve = self.anchors.follow(at, moved);
+        let (curve, _) = self.anchors.follow(at, moved);
         let straight =
             self.dot(at, both!(axis => at.get(&self.anchors.offset[axis]) - curve[axis]));
         self.measure(at);
