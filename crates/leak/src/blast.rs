@@ -3,53 +3,79 @@
 use fixmunk_math::{Fx, Rot, Vec2, Wide, WideVec2};
 use fixmunk_solver::{BodyId, Space};
 
-use crate::Jet;
+use crate::jet::Mouth;
 use crate::shadow::Exposure;
+use crate::{Falloff, Jet, LeakDef};
 
-/// A jet and its thrust. A body that gets no force is left alone, and so may sleep.
-pub(crate) struct Blast<'a> {
-    jet: Jet<'a>,
-    thrust: Wide,
-    /// The direction of the push on the axis.
-    heading: Rot,
+/// A jet's place and thrust. A body that gets no force is left alone, and so may sleep.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Blast {
+    pub mouth: Mouth,
+    /// The force at the middle of the mouth.
+    force: WideVec2,
 }
 
-impl<'a> Blast<'a> {
-    pub fn new(jet: Jet<'a>, thrust: Wide, veer: Fx) -> Self {
-        let heading = if veer == Fx::ZERO { jet.axis } else { jet.axis * Rot::from_angle(veer) };
-        Self { jet, thrust, heading }
+impl Blast {
+    pub fn new(mouth: Mouth, thrust: Wide, veer: Fx) -> Self {
+        let heading =
+            if veer == Fx::ZERO { mouth.axis } else { mouth.axis * Rot::from_angle(veer) };
+        Self { mouth, force: heading.scale_wide(thrust) }
     }
 
-    /// The force on a body whose centre of mass is here.
+    /// The force at a body's centre of mass, which is here. With shadows there is none.
     #[inline]
-    pub fn force_at(&self, centre: Vec2) -> WideVec2 {
-        let heading = match self.jet.def.end_width {
-            Some(_) => self.heading_of(self.jet.lane_through(self.jet.to_local(centre))),
-            None => self.heading,
+    pub fn force_at(&self, jet: &Jet<'_>, centre: Vec2) -> WideVec2 {
+        let force = match jet.def.end_width {
+            _ if jet.def.shadows => return WideVec2::ZERO,
+            Some(_) => self.force_on_lane(jet, jet.lane_through(jet.to_local(centre))),
+            None => self.force,
         };
-        heading.scale_wide(self.thrust * self.jet.share_at(centre))
+        faded(force, jet.share_at(centre))
+    }
+
+    /// Whether [`Self::plain_force_at`] gives the same.
+    pub fn is_plain(def: &LeakDef) -> bool {
+        def.falloff == Falloff::Linear && def.end_width.is_none() && !def.shadows
+    }
+
+    /// The force in a plain leak, with nothing left to choose.
+    #[inline(always)]
+    pub fn plain_force_at(&self, jet: &Jet<'_>, centre: Vec2) -> WideVec2 {
+        faded(self.force, Falloff::Linear.share(jet.depth_of(centre), jet.ruler))
     }
 
     /// Pushes a body along the middle lane of the gas that strikes it.
-    pub fn push_exposed(&self, lit: Exposure, space: &mut Space) {
+    pub fn push_exposed(&self, jet: &Jet<'_>, lit: Exposure, space: &mut Space) {
         let Ok(centre) = space.body(lit.body).map(|body| body.world_center()) else { return };
-        let strength = self.thrust * self.jet.share_at(centre) * lit.share;
-        let point = self.jet.point_on(lit.lane, self.jet.to_local(centre).x);
-        push_at(self.heading_of(lit.lane).scale_wide(strength), point, lit.body, space);
+        let force = self.force_on_lane(jet, lit.lane) * jet.share_at(centre) * lit.share;
+        push_at(force, jet.point_on(lit.lane, jet.to_local(centre).x), lit.body, space);
     }
 
     /// Pushes back the body that carries the leak, at the mouth.
-    pub fn recoil(&self, space: &mut Space) {
-        let carrier = self.jet.def.body.and_then(|key| space.body_with_key(key));
+    pub fn recoil(&self, def: &LeakDef, space: &mut Space) {
+        let carrier = def.body.and_then(|key| space.body_with_key(key));
         if let Some(id) = carrier.map(|body| body.id()) {
-            let force = self.heading.scale_wide(-self.thrust * self.jet.def.recoil);
-            push_at(force, self.jet.origin, id, space);
+            push_at(self.force * -Wide::from(def.recoil), self.mouth.origin, id, space);
         }
     }
 
-    fn heading_of(&self, lane: Wide) -> Rot {
-        self.heading * self.jet.slant_of(lane)
+    fn force_on_lane(&self, jet: &Jet<'_>, lane: Wide) -> WideVec2 {
+        let slant = jet.slant_of(lane);
+        slant.scale_wide(self.force.x) + slant.perp().scale_wide(self.force.y)
     }
+}
+
+/// A share of a force, from −1 to 1, rounded towards zero. Unlike `*`, it need not saturate.
+#[inline(always)]
+fn faded(force: WideVec2, share: Wide) -> WideVec2 {
+    let part = |whole: Wide| {
+        let (whole, share) = (whole.raw(), share.raw());
+        let product =
+            u128::from(whole.unsigned_abs() << 1) * u128::from(share.unsigned_abs() << 31);
+        let (size, sign) = ((product >> 64) as i64, (whole ^ share) >> 63);
+        Wide::from_raw((size ^ sign) - sign)
+    };
+    WideVec2::new(part(force.x), part(force.y))
 }
 
 fn push_at(force: WideVec2, point: Vec2, id: BodyId, space: &mut Space) {

@@ -28,26 +28,44 @@ pub enum Falloff {
     Curve(Vec<Fx>),
 }
 
+/// Measures distances in lengths of a leak, with one multiplication.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ruler {
+    length: u64,
+    /// 2⁶² over the length.
+    inverse: u64,
+}
+
+impl Ruler {
+    pub fn new(length: Fx) -> Self {
+        let length = i64::from(length.raw());
+        Self { length: length as u64, inverse: round::divide(1 << 62, length) as u64 }
+    }
+
+    /// The share of the length that lies beyond a raw distance.
+    #[inline(always)]
+    fn beyond(self, distance: u64) -> Wide {
+        let rest = self.length.saturating_sub(distance);
+        Wide::from_raw(((rest * self.inverse + (1 << 29)) >> 30) as i64)
+    }
+}
+
 impl Falloff {
-    /// The share at `distance`, taken without sign, in a leak of the given length.
-    #[inline]
-    pub(crate) fn share(&self, distance: Fx, length: Fx) -> Wide {
-        let distance = distance.abs();
-        if distance > length {
-            return Wide::ZERO;
-        }
-        let along = ratio(distance, length);
-        let left = Wide::ONE - along;
+    /// The share at a distance in raw units.
+    #[inline(always)]
+    pub(crate) fn share(&self, distance: u64, ruler: Ruler) -> Wide {
+        let left = ruler.beyond(distance);
         match self {
             Self::Linear => left,
+            _ if distance > ruler.length => Wide::ZERO,
             Self::Constant => Wide::ONE,
             Self::Quadratic => left * left,
             Self::Smooth => smoothstep(left),
             Self::InverseSquare(quarter) => {
-                let root = ratio(*quarter, *quarter + distance);
+                let root = ratio(*quarter, *quarter + Fx::from_raw(distance as i32));
                 root * root
             }
-            Self::Curve(shares) => interpolate(shares, along),
+            Self::Curve(shares) => interpolate(shares, Wide::ONE - left),
         }
     }
 

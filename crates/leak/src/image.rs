@@ -38,7 +38,8 @@ impl LeakImage<'_> {
         let full = leak.def().tank.map_or(Wide::ZERO, |tank| tank.impulse);
         require((Wide::ZERO..=full).contains(&self.state.left), "a tank's level is impossible")?;
         require(self.inside.is_sorted_by(|a, b| a < b), "a leak's bodies are out of order")?;
-        (leak.state, leak.inside) = (self.state, self.inside.into_owned());
+        leak.state = self.state;
+        leak.region.set_bodies(self.inside.into_owned());
         Ok(leak)
     }
 }

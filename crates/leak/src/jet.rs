@@ -7,19 +7,34 @@ use fixmunk_math::{Angle, Fx, Rot, Vec2, Wide, vec2};
 use fixmunk_solver::{Query, Space};
 
 use crate::LeakDef;
-use crate::falloff::ratio;
+use crate::falloff::{Ruler, ratio};
 use crate::shadow::first_struck;
 
 /// Where a leak is in the world. See [`Leak::jet`](crate::Leak::jet).
 #[derive(Clone, Copy, Debug)]
 pub struct Jet<'a> {
     pub(crate) def: &'a LeakDef,
+    pub(crate) ruler: Ruler,
     /// The middle of its mouth.
     pub origin: Vec2,
     /// The angle of its axis.
     pub angle: Angle,
     /// The direction of its axis.
     pub axis: Rot,
+}
+
+/// The place and direction of a jet.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mouth {
+    pub origin: Vec2,
+    pub angle: Angle,
+    pub axis: Rot,
+}
+
+impl Mouth {
+    pub fn new(origin: Vec2, angle: Angle) -> Self {
+        Self { origin, angle, axis: Rot::from_angle(angle) }
+    }
 }
 
 impl Jet<'_> {
@@ -51,7 +66,18 @@ impl Jet<'_> {
     /// The share of the force that reaches a point of the world.
     #[inline]
     pub(crate) fn share_at(&self, world: Vec2) -> Wide {
-        self.def.falloff.share(self.axis.dot(world - self.origin), self.def.length)
+        self.def.falloff.share(self.depth_of(world), self.ruler)
+    }
+
+    /// How far a point of the world is from the mouth along the axis, in raw units and without sign.
+    #[inline(always)]
+    pub(crate) fn depth_of(&self, world: Vec2) -> u64 {
+        let part = |to: Fx, from: Fx, unit: i32| {
+            (i64::from(to.raw()) - i64::from(from.raw())) * i64::from(unit)
+        };
+        let depth = part(world.x, self.origin.x, self.axis.cos_raw())
+            + part(world.y, self.origin.y, self.axis.sin_raw());
+        (depth.unsigned_abs() + (1 << 29)) >> 30
     }
 
     /// The lane through a local point, which is past ±1 for a point beside the jet.

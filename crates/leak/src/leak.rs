@@ -3,13 +3,15 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use fixmunk_math::{Digest, Fx, Rot, Wide, WideVec2};
-use fixmunk_solver::{Geometry, Probe, Space};
+use fixmunk_math::{Digest, Fx, Vec2, Wide, WideVec2};
+use fixmunk_solver::{Field, Geometry, Probe, Region, Space};
 
 use crate::blast::Blast;
+use crate::falloff::Ruler;
+use crate::jet::Mouth;
 use crate::shadow::Shadows;
 use crate::state::State;
-use crate::{Jet, LeakDef, LeakError, LeakEvent, LeakEventKind};
+use crate::{Jet, LeakDef, LeakError, LeakEvent};
 
 /// One leak of a [`Leaks`](crate::Leaks).
 #[derive(Debug)]
@@ -17,37 +19,37 @@ pub struct Leak {
     key: u64,
     prepared: Arc<Prepared>,
     pub(crate) state: State,
-    /// The keys of the bodies in it, ascending.
-    pub(crate) inside: Vec<u64>,
+    pub(crate) region: Region,
+    /// What it did in the last tick, unless its body was missing.
+    blast: Option<Blast>,
 }
 
 /// What follows from a definition alone. Copies of a leak share it.
 #[derive(Debug)]
 struct Prepared {
     def: LeakDef,
-    probe: Probe,
-    axis: Rot,
+    ruler: Ruler,
+    /// In the frame of its body, if it has one.
+    mouth: Mouth,
+    is_plain: bool,
     digest: u64,
-}
-
-/// Buffers that carry nothing from one leak to the next.
-#[derive(Debug, Default)]
-pub(crate) struct Scratch {
-    keys: Vec<u64>,
-    shadows: Shadows,
 }
 
 impl Leak {
     pub(crate) fn new(key: u64, def: LeakDef) -> Result<Self, LeakError> {
         def.validate()?;
-        let state = State::new(&def);
+        let (state, mouth) = (State::new(&def), Mouth::new(def.origin, def.angle));
+        let probe = Probe::new(&Geometry::Polygon(def.corners().into()), Fx::ZERO)?;
+        let mut region = Region::new(probe, def.filter.into()).ignoring(def.body);
+        region.place(mouth.origin, mouth.axis);
         let prepared = Prepared {
-            probe: Probe::new(&Geometry::Polygon(def.corners().into()), Fx::ZERO)?,
-            axis: Rot::from_angle(def.angle),
+            ruler: Ruler::new(def.length),
+            mouth,
+            is_plain: Blast::is_plain(&def),
             digest: digest_of(&def),
             def,
         };
-        Ok(Self { key, prepared: Arc::new(prepared), state, inside: Vec::new() })
+        Ok(Self { key, prepared: Arc::new(prepared), state, region, blast: None })
     }
 
     /// Its key.
@@ -82,96 +84,98 @@ impl Leak {
 
     /// The keys of the bodies that overlapped it in the last tick, ascending.
     pub fn bodies(&self) -> &[u64] {
-        &self.inside
+        self.region.bodies()
     }
 
     /// Where it is now, or `None` while the body that carries it is not in the space.
     pub fn jet(&self, space: &Space) -> Option<Jet<'_>> {
-        self.prepared.jet(space)
+        self.prepared.mouth(space).map(|mouth| self.prepared.jet(mouth))
     }
 
-    /// Runs one tick, and returns the work done.
-    pub(crate) fn apply(
-        &mut self,
-        space: &mut Space,
-        seed: u64,
-        scratch: &mut Scratch,
-        events: &mut Vec<LeakEvent>,
-    ) -> u64 {
-        let Self { key, prepared, state, inside } = self;
-        let mut report = |kind| events.push(LeakEvent { leak: *key, kind });
-        let jet = prepared.jet(space);
-        let tick_rate = space.settings().tick_rate;
-        let veer = state.advance(&prepared.def, jet.is_some(), seed, tick_rate, &mut report);
-        let Some(jet) = jet else {
-            inside.drain(..).for_each(|body| report(LeakEventKind::Leave { body, removed: true }));
-            return 1;
-        };
-        let blast = Blast::new(jet, state.thrust, veer);
-        let (mut work, is_direct) = (1, state.thrust != Wide::ZERO && !jet.def.shadows);
-        scratch.keys.clear();
-        space.apply_field(&prepared.probe, (jet.origin, jet.axis), jet.query(), |key, centre| {
-            work += 1;
-            if Some(key) == jet.def.body {
-                return WideVec2::ZERO;
-            }
-            scratch.keys.push(key);
-            if is_direct { blast.force_at(centre) } else { WideVec2::ZERO }
-        });
-        if state.thrust != Wide::ZERO {
-            if jet.def.shadows && !scratch.keys.is_empty() {
-                work += scratch.shadows.cast(&jet, &prepared.probe, space);
-                scratch.shadows.exposures().for_each(|lit| blast.push_exposed(lit, space));
-            }
-            blast.recoil(space);
+    /// Starts a tick: follows its body, and finds its thrust.
+    pub(crate) fn aim(&mut self, space: &Space, seed: u64, events: &mut Vec<LeakEvent>) {
+        let Self { key, prepared, state, region, blast } = self;
+        let (def, mouth) = (&prepared.def, prepared.mouth(space));
+        let report = |kind| events.push(LeakEvent { leak: *key, kind });
+        let veer = state.advance(def, mouth.is_some(), seed, space.settings().tick_rate, report);
+        *blast = mouth.map(|mouth| Blast::new(mouth, state.thrust, veer));
+        match mouth {
+            None => region.lift(),
+            Some(mouth) if def.body.is_some() => region.place(mouth.origin, mouth.axis),
+            Some(_) => {}
         }
-        if *inside != scratch.keys {
-            report_crossings(inside, &scratch.keys, space, report);
-            inside.clone_from(&scratch.keys);
+    }
+
+    /// Whether its body was in the space in the last tick, if it has one.
+    pub(crate) fn is_placed(&self) -> bool {
+        self.blast.is_some()
+    }
+
+    /// Ends a tick with the pushes that are off centre, and returns the work of the whole tick.
+    pub(crate) fn finish(&self, space: &mut Space, shadows: &mut Shadows) -> u64 {
+        let mut work = 1 + self.bodies().len() as u64;
+        if let Some(blast) = self.blast.as_ref().filter(|_| self.thrust() != Wide::ZERO) {
+            let jet = self.prepared.jet(blast.mouth);
+            if jet.def.shadows && !self.bodies().is_empty() {
+                work += shadows.cast(&jet, self.region.probe(), space);
+                shadows.exposures().for_each(|lit| blast.push_exposed(&jet, lit, space));
+            }
+            blast.recoil(jet.def, space);
         }
         work
     }
 
     pub(crate) fn mix_into(&self, digest: Digest) -> Digest {
         let State { on, blowing, clock, left, thrust } = self.state;
-        let counts = (self.inside.len() as u64) << 2 | u64::from(on) << 1 | u64::from(blowing);
+        let counts = (self.bodies().len() as u64) << 2 | u64::from(on) << 1 | u64::from(blowing);
         let digest = digest
             .pair(self.key, self.prepared.digest)
             .pair(counts, clock)
             .pair(left.raw() as u64, thrust.raw() as u64);
-        self.inside.iter().fold(digest, |digest, &body| digest.word(body))
+        self.bodies().iter().fold(digest, |digest, &body| digest.word(body))
+    }
+}
+
+impl Field for Leak {
+    #[inline]
+    fn region(&self) -> &Region {
+        &self.region
+    }
+
+    #[inline]
+    fn region_mut(&mut self) -> &mut Region {
+        &mut self.region
+    }
+
+    #[inline(always)]
+    fn force_at(&self, centre: Vec2) -> WideVec2 {
+        match &self.blast {
+            None => WideVec2::ZERO,
+            Some(blast) if self.prepared.is_plain => {
+                blast.plain_force_at(&self.prepared.jet(blast.mouth), centre)
+            }
+            Some(blast) => self.prepared.force_at(blast, centre),
+        }
     }
 }
 
 impl Prepared {
-    fn jet(&self, space: &Space) -> Option<Jet<'_>> {
-        let def = &self.def;
-        let Some(key) = def.body else {
-            return Some(Jet { def, origin: def.origin, angle: def.angle, axis: self.axis });
-        };
+    /// Its mouth in the world.
+    fn mouth(&self, space: &Space) -> Option<Mouth> {
+        let Some(key) = self.def.body else { return Some(self.mouth) };
         let body = space.body_with_key(key)?;
-        let angle = body.angle() + def.angle;
-        Some(Jet {
-            def,
-            origin: body.local_to_world(def.origin),
-            angle,
-            axis: Rot::from_angle(angle),
-        })
+        Some(Mouth::new(body.local_to_world(self.def.origin), body.angle() + self.def.angle))
     }
-}
 
-/// Reports the bodies that left, and then those that entered. Both lists ascend.
-fn report_crossings(
-    before: &[u64],
-    now: &[u64],
-    space: &Space,
-    mut report: impl FnMut(LeakEventKind),
-) {
-    for &body in before.iter().filter(|body| now.binary_search(body).is_err()) {
-        report(LeakEventKind::Leave { body, removed: space.body_with_key(body).is_none() });
+    /// Kept out of the plain leak's loop.
+    #[inline(never)]
+    fn force_at(&self, blast: &Blast, centre: Vec2) -> WideVec2 {
+        blast.force_at(&self.jet(blast.mouth), centre)
     }
-    for &body in now.iter().filter(|body| before.binary_search(body).is_err()) {
-        report(LeakEventKind::Enter { body });
+
+    #[inline]
+    fn jet(&self, Mouth { origin, angle, axis }: Mouth) -> Jet<'_> {
+        Jet { def: &self.def, ruler: self.ruler, origin, angle, axis }
     }
 }
 
@@ -182,22 +186,22 @@ fn digest_of(def: &LeakDef) -> u64 {
 
 impl Clone for Leak {
     fn clone(&self) -> Self {
-        Self { prepared: self.prepared.clone(), inside: self.inside.clone(), ..*self }
+        Self { prepared: self.prepared.clone(), region: self.region.clone(), ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
         if !Arc::ptr_eq(&self.prepared, &source.prepared) {
             self.prepared = source.prepared.clone();
         }
-        (self.key, self.state) = (source.key, source.state);
-        self.inside.clone_from(&source.inside);
+        (self.key, self.state, self.blast) = (source.key, source.state, source.blast);
+        self.region.clone_from(&source.region);
     }
 }
 
 impl PartialEq for Leak {
     fn eq(&self, other: &Self) -> bool {
-        (self.key, self.def(), self.state, &self.inside)
-            == (other.key, other.def(), other.state, &other.inside)
+        (self.key, self.def(), self.state, self.bodies())
+            == (other.key, other.def(), other.state, other.bodies())
     }
 }
 

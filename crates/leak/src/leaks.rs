@@ -3,9 +3,9 @@
 use alloc::vec::Vec;
 
 use fixmunk_math::{Digest, Wide};
-use fixmunk_solver::Space;
+use fixmunk_solver::{Crossing, Space};
 
-use crate::leak::Scratch;
+use crate::shadow::Shadows;
 use crate::{Leak, LeakDef, LeakError, LeakEvent, LeakEventKind, limits};
 
 /// The leaks of one [`Space`], each under a key of your choice.
@@ -21,7 +21,7 @@ pub struct Leaks {
     pub(crate) parted: Vec<(u64, u64)>,
     pub(crate) events: Vec<LeakEvent>,
     pub(crate) work: u64,
-    scratch: Scratch,
+    shadows: Shadows,
 }
 
 impl Leaks {
@@ -44,7 +44,7 @@ impl Leaks {
     pub fn remove(&mut self, key: u64) -> Result<(), LeakError> {
         let leak = self.leaks.remove(self.place_of(key)?);
         let place = self.parted.partition_point(|&(other, _)| other < key);
-        self.parted.splice(place..place, leak.inside.iter().map(|&body| (key, body)));
+        self.parted.splice(place..place, leak.bodies().iter().map(|&body| (key, body)));
         Ok(())
     }
 
@@ -96,16 +96,29 @@ impl Leaks {
             leak,
             kind: LeakEventKind::Leave { body, removed: true },
         }));
-        for leak in &mut self.leaks {
-            let work = leak.apply(space, seed, &mut self.scratch, &mut self.events);
-            self.work = self.work.saturating_add(work);
+        self.leaks.iter_mut().for_each(|leak| leak.aim(space, seed, &mut self.events));
+        let first_crossing = self.events.len();
+        space.apply_fields(&mut self.leaks, |leak, crossing| {
+            let kind = match crossing {
+                Crossing::Enter(body) => LeakEventKind::Enter { body },
+                Crossing::Leave(body) => LeakEventKind::Leave { body, removed: !leak.is_placed() },
+            };
+            self.events.push(LeakEvent { leak: leak.key(), kind });
+        });
+        for event in &mut self.events[first_crossing..] {
+            if let LeakEventKind::Leave { body, removed } = &mut event.kind {
+                *removed |= space.body_with_key(*body).is_none();
+            }
+        }
+        for leak in &self.leaks {
+            self.work = self.work.saturating_add(leak.finish(space, &mut self.shadows));
         }
     }
 
     /// The events of the last [`Self::apply`].
     ///
-    /// Those of removed leaks come first. Then, for each leak in key order: start or stop, empty,
-    /// leaves, and enters, with bodies in key order.
+    /// Those of removed leaks come first. Then come each leak's start or stop and its empty, and
+    /// last each leak's leaves and enters. Leaks are in key order, and so are bodies.
     pub fn events(&self) -> &[LeakEvent] {
         &self.events
     }

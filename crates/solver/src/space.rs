@@ -4,9 +4,9 @@ use crate::body::{BodyRecord, GROUND, Motion, Mover};
 use crate::broad_phase::BroadPhase;
 use crate::constraint::{JointRecord, JointState};
 use crate::contact::{Batches, Contact};
+use crate::field::FieldBuffers;
 use crate::lanes::Backend;
 use crate::macros::clone_in_place;
-use crate::query::FieldBuffers;
 use crate::shape::ShapeRecord;
 use crate::solve::Scratch;
 use crate::store::{Keys, NONE, Paged, Pool, Slab};
@@ -88,7 +88,8 @@ pub(crate) struct Local {
     pub plan_is_current: bool,
     /// The movers of the group that last woke or slept.
     pub group: Vec<u32>,
-    pub field: FieldBuffers,
+    /// Taken out while fields are applied.
+    pub fields: Option<Box<FieldBuffers>>,
 }
 
 impl Clone for Local {

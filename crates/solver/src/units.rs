@@ -32,24 +32,23 @@ pub(crate) const MAX_GAP: i32 = 16_384 << 16;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Divisor {
     pub value: i64,
-    inverse: u64,
-    /// In Q2.30, and always a little too small, so that ties round towards zero.
+    /// In Q1.63 and Q2.30. Each is a little too small, so that ties round towards zero.
+    inverse: i64,
     pub rough_inverse: i32,
 }
 
 impl Divisor {
     fn new(value: u32) -> Self {
         let (inverse, rough_inverse) =
-            ((1_u64 << 63).div_ceil(value.into()), ((1 << 30) - 1) / value as i32);
+            (i64::MAX / i64::from(value), ((1 << 30) - 1) / value as i32);
         Self { value: value.into(), inverse, rough_inverse }
     }
 
     /// The nearest quotient, and the rest. Exact for dividends under 2⁴⁷.
     #[inline(always)]
     pub fn divide(self, dividend: i64) -> (i64, i32) {
-        let size = dividend.unsigned_abs() + (self.value as u64 - 1) / 2;
-        let size = ((u128::from(size << 1) * u128::from(self.inverse)) >> 64) as i64;
-        let quotient = core::hint::select_unpredictable(dividend < 0, -size, size);
+        let quotient =
+            ((i128::from(dividend << 1) * i128::from(self.inverse) + (1 << 63)) >> 64) as i64;
         (quotient, (dividend - quotient * self.value) as i32)
     }
 }

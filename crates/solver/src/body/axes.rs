@@ -3,7 +3,7 @@
 use super::Inertia;
 use crate::lanes::{Four, Quad, Simd};
 use crate::long::{limit, round, scale};
-use crate::units::{MAX_GAP, Units};
+use crate::units::Units;
 
 /// The axes of one body. The fourth value of each [`Four`] is zero.
 #[derive(Clone, Copy)]
@@ -33,17 +33,19 @@ impl<const N: usize> Pull<[i32; N]> {
     pub fn new(acceleration: [i64; N], inertia: &Inertia, units: &Units) -> Self {
         let mut pull = Self { push: [0; N], rest: [0; N], fall: [0; N] };
         let (powers, max_speeds) = scales(inertia, units);
-        for axis in (0..N).filter(|&axis| acceleration[axis] != 0) {
+        for axis in 0..N {
+            if axis == 2 && acceleration[axis] == 0 {
+                break;
+            }
             let max_speed = i64::from(max_speeds[axis]);
             let bound = 2 * max_speed * units.rate.value;
-            let acceleration = acceleration[axis].clamp(-bound, bound);
+            let acceleration = acceleration[axis].min(bound).max(-bound);
             let (push, rest) = units.rate.divide(scale(acceleration, powers[axis]));
             // A whole step must fit, even at one tick a second.
             let farthest = round(max_speed * units.tick, 24) as i32;
             let fall =
                 limit(round(acceleration * units.fall, 24), farthest.min(i32::MAX - farthest));
-            (pull.push[axis], pull.rest[axis], pull.fall[axis]) =
-                (limit(push, MAX_GAP), rest, fall);
+            (pull.push[axis], pull.rest[axis], pull.fall[axis]) = (push as i32, rest, fall);
         }
         pull
     }

@@ -6,7 +6,7 @@ use crate::Settings;
 use crate::lanes::Quad;
 use crate::long::{Long, raw, scale};
 use crate::units::{Units, q30};
-use fixmunk_math::{Fx, Vec2, Wide, WideVec2};
+use fixmunk_math::{Fx, Vec2, Wide};
 
 /// The velocity of a body's centre of gravity, and its spin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -108,19 +108,18 @@ impl Mover {
         force.x.raw() | force.y.raw() | torque.raw() != 0 && self.is_dynamic()
     }
 
+    #[inline(always)]
     pub(super) fn acceleration(&self) -> [i64; 3] {
-        let Long { x, y } = self.drive.gravity.into();
+        let (Long { x, y }, Motion { force, torque, .. }) =
+            (self.drive.gravity.into(), self.motion);
         if !self.is_forced() {
             return [x, y, 0];
         }
-        let [from_x, from_y, from_torque] =
-            self.acceleration_from(self.motion.force, self.motion.torque);
-        [x + from_x, y + from_y, from_torque]
-    }
-
-    fn acceleration_from(&self, force: WideVec2, torque: Wide) -> [i64; 3] {
-        let linear = force / self.inertia.mass;
         let angular = if torque == Wide::ZERO { torque } else { self.inertia.spin_from(torque) };
-        [linear.x, linear.y, angular].map(|value| scale(value.raw() >> 1, -15))
+        [
+            x + self.inertia.acceleration_from(force.x),
+            y + self.inertia.acceleration_from(force.y),
+            scale(angular.raw() >> 1, -15),
+        ]
     }
 }

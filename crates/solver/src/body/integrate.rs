@@ -18,16 +18,16 @@ const FEW: usize = 32;
 
 impl Mover {
     /// What pulls it, when that is more than gravity.
-    #[inline(never)]
+    #[inline(always)]
     fn unusual_pull(&self, steered: Option<Velocity>, units: &Units) -> Pull<[i32; 3]> {
-        let acceleration = steered.map_or_else(
-            || self.acceleration(),
-            |target| {
+        let acceleration = match steered {
+            None => self.acceleration(),
+            Some(target) => {
                 let (target, now) = (target.quad(), self.velocity().quad());
                 let tick_rate = units.rate.value / units.substeps;
                 core::array::from_fn(|i| (i64::from(target[i]) - i64::from(now[i])) * tick_rate)
-            },
-        );
+            }
+        };
         Pull::new(acceleration, &self.inertia, units)
     }
 

@@ -10,12 +10,14 @@ mod build;
 mod cast;
 mod crowd;
 mod harvest;
+mod leaves;
 mod pairs;
 mod proxy;
 mod tree;
 
 pub(crate) use cast::{Beam, Sight};
 pub(crate) use harvest::{Harvest, sift};
+pub(crate) use leaves::Visits;
 pub(crate) use pairs::{Candidate, Search};
 pub(crate) use proxy::{Proxy, Site};
 

@@ -67,6 +67,8 @@ pub(crate) struct Proxy {
     /// The radii about its centroid of circles inside it and around it.
     pub core: Fx,
     pub outer: Fx,
+    /// The next proxy of the same moving body.
+    pub(super) next: u32,
     pub radius: Fx,
     /// See [`Hull::swing`](crate::shape::Hull::swing). Zero for a static shape.
     pub swing: Fx,
@@ -74,8 +76,6 @@ pub(crate) struct Proxy {
     pub bounds: Aabb,
     /// From its body's centre of gravity to its centroid, in the body's frame.
     offset: Vec2,
-    /// The next proxy of the same moving body.
-    pub(super) next: u32,
     /// The first link of a moving shape's contacts.
     pub contacts: u32,
 }
@@ -110,6 +110,12 @@ impl Proxy {
             next: NONE,
             contacts: NONE,
         }
+    }
+
+    /// Whether it ends its body's list of proxies.
+    #[inline(always)]
+    pub fn is_last(&self) -> bool {
+        self.next == NONE
     }
 
     /// Its thickness from the centroid out. Never less than the distance at which shapes part.

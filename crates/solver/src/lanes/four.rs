@@ -120,22 +120,10 @@ impl<S: Simd> Four<S> {
         Self(self.0.slide::<2>(self.0))
     }
 
-    /// Each value's successor, and last the first.
-    #[cfg_attr(optimised, inline(always))]
-    pub fn turned(self) -> Self {
-        Self(self.0.slide::<1>(self.0))
-    }
-
     /// Whether no value is greater than its counterpart.
     #[cfg_attr(optimised, inline(always))]
     pub fn at_most(self, other: Self) -> bool {
         self.0.simd_gt(other.0).all_false()
-    }
-
-    /// How many values are greater than their counterparts.
-    #[cfg_attr(optimised, inline(always))]
-    pub fn count_above(self, other: Self) -> u32 {
-        self.0.simd_gt(other.0).to_bitmask().count_ones()
     }
 
     /// The full products.

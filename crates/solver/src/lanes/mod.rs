@@ -24,7 +24,7 @@ pub use level::{SimdLevel, UnknownSimdLevel};
 pub(crate) use number::{Int, LaneSet, Sum, Window, each_window};
 pub(crate) use scalar::{Clamped, Lane, Scalar};
 
-use fearless_simd::{i32x8, prelude::*};
+use fearless_simd::{i32x8, i32x16, mask32x8, prelude::*, u32x8};
 
 /// The constraints in a batch. A narrower back end takes several [`Window`]s to cover one.
 pub(crate) const BATCH: usize = 16;
@@ -123,5 +123,23 @@ pub(crate) trait Lanes: Copy {
             | i32x8::simd_from(simd, columns[2]).simd_gt(limits[2])
             | i32x8::simd_from(simd, columns[3]).simd_gt(limits[3]);
         above.to_bitmask() as u32 ^ 0xff
+    }
+
+    /// Each value of eight quads, as a column.
+    #[inline(always)]
+    fn transpose(self, quads: &[Quad; FAN]) -> [Sides; 4] {
+        let (simd, (low, high)) = (self.simd(), quads.as_flattened().split_at(2 * FAN));
+        let (even, odd) =
+            i32x16::from_slice(simd, low).deinterleave(i32x16::from_slice(simd, high));
+        let (first, last) = even.deinterleave(odd);
+        let ((x, y), (z, w)) = (first.split(), last.split());
+        [x.into(), y.into(), z.into(), w.into()]
+    }
+
+    /// Moves the values whose bits are in `set` to the front.
+    #[inline(always)]
+    fn keep(self, values: [u32; FAN], set: u32) -> [u32; FAN] {
+        let simd = self.simd();
+        u32x8::simd_from(simd, values).compress(mask32x8::from_bitmask(simd, set.into())).into()
     }
 }

@@ -92,11 +92,17 @@ impl Int<Clamped> {
 }
 
 impl<L: Lanes> Sum<L> {
+    /// Drops `bits` fractional bits, rounding down. The result must fit 32 bits.
+    #[cfg_attr(optimised, inline(always))]
+    pub fn floor(self, bits: u32) -> Int<L> {
+        Int(self.0, self.0.shift(self.1, bits))
+    }
+
     /// Drops `bits` fractional bits, rounding to nearest. The result must fit 32 bits.
     #[cfg_attr(optimised, inline(always))]
     pub fn round(self, bits: u32) -> Int<L> {
         let Self(lanes, sum) = self;
-        Int(lanes, lanes.shift(lanes.add_wide(sum, lanes.splat_wide(1 << (bits - 1))), bits))
+        Self(lanes, lanes.add_wide(sum, lanes.splat_wide(1 << (bits - 1)))).floor(bits)
     }
 
     /// Drops `bits` fractional bits, and clamps the result to ±`limit`.
@@ -154,7 +160,7 @@ impl<L: Lanes> Window<L> {
     }
 
     #[cfg_attr(optimised, inline(always))]
-    pub fn get(self, column: &Column) -> Int<L> {
+    pub fn get<const N: usize>(self, column: &[i32; N]) -> Int<L> {
         Int(self.lanes, self.lanes.load(&column[self.first..][..L::WIDTH]))
     }
 
@@ -189,6 +195,11 @@ impl LaneSet {
     #[cfg_attr(optimised, inline(always))]
     pub fn is_empty(self) -> bool {
         self.0 == 0
+    }
+
+    #[cfg_attr(optimised, inline(always))]
+    pub fn bits(self) -> u32 {
+        self.0
     }
 
     /// Those among the first `len`.

@@ -75,7 +75,7 @@ impl<S: Native> Lanes for Vector<S> {
 
     #[inline(always)]
     fn splat(self, value: i32) -> S::i64s {
-        self.splat_wide(value.into())
+        S::i32s::splat(self.0, value).bitcast()
     }
 
     #[inline(always)]

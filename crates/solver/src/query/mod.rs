@@ -1,11 +1,9 @@
 //! Questions about what is where. Answers come nearest first, or else in key order.
 
-mod field;
 mod overlap;
 mod point;
 mod segment;
 
-pub(crate) use field::FieldBuffers;
 pub use overlap::{Overlap, Probe};
 pub use point::PointHit;
 
@@ -88,7 +86,7 @@ impl Space {
     }
 
     #[inline(always)]
-    fn sees(&self, query: Query, site: Site) -> bool {
+    pub(crate) fn sees(&self, query: Query, site: Site) -> bool {
         if self.broad_phase[site].is_plain {
             return query.filter.accepts(Filter::ALL);
         }

@@ -15,7 +15,7 @@ const CAST_TOLERANCE: Length = 2;
 
 /// A shape that is in no space, to ask questions with. Build it once and use it often.
 #[derive(Clone, Debug)]
-pub struct Probe(pub(super) Hull);
+pub struct Probe(pub(crate) Hull);
 
 impl Probe {
     /// A probe of this form, rounded by `radius`.

@@ -1,7 +1,7 @@
 //! Mass, forces, damping and velocity rules, against Newton's laws.
 
 use crate::common::*;
-use fixmunk_math::{Fx, Vec2, Wide, fx, vec2, wide, wide_vec2};
+use fixmunk_math::{Fx, Rng, Vec2, Wide, fx, vec2, wide, wide_vec2};
 use fixmunk_solver::{BodyDef, BodyKind, Handlers, Moment, Settings, ShapeDef, Space, Velocity};
 use std::f64::consts::PI;
 
@@ -240,4 +240,23 @@ fn shapes_added_together_make_the_same_body_as_when_added_in_turn() {
 
     assert_eq!(together.add_shapes(body, beads()).unwrap(), added);
     assert_eq!(together.to_bytes(), in_turn.to_bytes());
+}
+
+#[test]
+fn a_force_accelerates_any_mass_alike_either_way() {
+    let mut rng = Rng::new(9, 0, 0);
+    for _ in 0..2000 {
+        let mass = Wide::from_raw(43 + (rng.next_u64() >> (13 + rng.below(51))) as i64);
+        let force = mass * rng.fx_in(fx!(0.01)..fx!(1000));
+        let [ahead, back] = [force, -force].map(|force| {
+            let mut space = Space::new(Settings { tick_rate: 4, ..Settings::default() }).unwrap();
+            let body = add(&mut space, BodyDef::dynamic().mass(mass), ShapeDef::circle(1));
+            space.body_mut(body).unwrap().apply_force(wide_vec2(force, 0));
+            space.step();
+            space.body(body).unwrap().velocity().x
+        });
+        assert_eq!(ahead, -back);
+        let expected = force.raw() as f64 / mass.raw() as f64 / 4.0;
+        assert_near(ahead.to_f64(), expected, 2.5 * Fx::EPSILON.to_f64());
+    }
 }

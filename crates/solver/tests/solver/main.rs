@@ -10,6 +10,7 @@ mod contacts;
 mod continuous;
 mod convex_pairs;
 mod events;
+mod fields;
 mod handlers;
 mod joint_solvers;
 mod joints;

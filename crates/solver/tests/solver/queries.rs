@@ -2,7 +2,7 @@
 
 use crate::common::*;
 use crate::minkowski::{Figure, within_square};
-use fixmunk_math::{Aabb, Fx, Rng, Rot, Vec2, WideVec2, fx, vec2};
+use fixmunk_math::{Aabb, Fx, Rng, Vec2, fx, vec2};
 use fixmunk_solver::{BodyDef, BodyKind, Filter, Geometry, Probe, Query, ShapeDef, ShapeId, Space};
 
 fn space_with(shape: ShapeDef) -> Space {
@@ -204,15 +204,6 @@ fn assert_agrees_with_every_shape(space: &Space, rng: &mut Rng) {
     let found = space.shape_query(&probe, position, angle, Query::ALL);
     let mut overlaps = space.shapes().filter_map(|other| deep(&shape.shapes_collide(other)?));
     assert!(overlaps.all(|shape| found.iter().any(|overlap| overlap.shape == shape)));
-
-    let owners = found.iter().map(|overlap| space.shape(overlap.shape).unwrap().body());
-    let moving = owners.filter(|body| body.kind() != BodyKind::Static).map(|body| body.key());
-    let mut bodies = Vec::new();
-    space.clone().apply_field(&probe, (position, Rot::from_angle(angle)), Query::ALL, |key, _| {
-        bodies.push(key);
-        WideVec2::ZERO
-    });
-    assert_eq!(bodies, moving.collect::<Vec<_>>());
 }
 
 /// Shapes of many sizes, scattered within `reach` of the origin.
@@ -223,30 +214,6 @@ fn scattered(rng: &mut Rng, reach: i32, largest: Fx) -> Space {
         Figure::random(rng, size, place).add_to(&mut space, BodyKind::Dynamic);
     }
     space
-}
-
-#[test]
-fn a_field_of_four_corners_reaches_the_bodies_that_it_overlaps() {
-    let mut rng = Rng::new(3, 0, 0);
-    let (mut space, mut reached) = (scattered(&mut rng, 10, fx!(1.5)), 0);
-    for round in 0..600 {
-        let [length, mouth, end] = [(); 3].map(|()| rng.fx_in(fx!(0.05)..fx!(6)));
-        let end = if round % 2 == 0 { mouth } else { end };
-        let corners = [vec2(0, -mouth), vec2(length, -end), vec2(length, end), vec2(0, mouth)];
-        let probe = Probe::new(&Geometry::Polygon(corners.into()), 0).unwrap();
-        let (position, angle) = (within_square(&mut rng, 10), rng.fx_in(-Fx::PI..Fx::PI));
-        let overlaps = space.shape_query(&probe, position, angle, Query::ALL);
-        let expected: Vec<_> =
-            overlaps.iter().map(|found| space.shape(found.shape).unwrap().body().key()).collect();
-        let mut keys = Vec::new();
-        space.apply_field(&probe, (position, Rot::from_angle(angle)), Query::ALL, |key, _| {
-            keys.push(key);
-            WideVec2::ZERO
-        });
-        assert_eq!(keys, expected, "round {round}");
-        reached += keys.len();
-    }
-    assert!(reached > 3000, "{reached}");
 }
 
 #[test]

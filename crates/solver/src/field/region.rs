@@ -1,0 +1,100 @@
+//! Where a field acts, and which bodies were there.
+
+use super::fence::Fence;
+use crate::lanes::PLAIN;
+use crate::shape::Placed;
+use crate::{Probe, Query};
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use fixmunk_math::{Aabb, Rot, Vec2};
+
+/// A [`Probe`] with a place in the world, and the bodies that were last found in it.
+///
+/// It knows bodies by key, so it may be saved and restored along with a space. A rectangle is
+/// the quickest form, and other probes of three or four sharp corners come next.
+#[derive(Debug)]
+pub struct Region {
+    probe: Arc<Probe>,
+    pub(super) query: Query,
+    pub(super) ignored: Option<u64>,
+    pub(super) place: Place,
+    pub(super) bodies: Vec<u64>,
+}
+
+/// All that follows from a position and a rotation.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Place {
+    pub bounds: Aabb,
+    pub fence: Fence,
+    position: Vec2,
+    rotation: Rot,
+}
+
+impl Place {
+    fn new(probe: &Probe, position: Vec2, rotation: Rot) -> Self {
+        let placed = probe.0.placed(position, rotation);
+        let bounds = placed.bounds(PLAIN);
+        Self { bounds, fence: Fence::new(&placed, bounds), position, rotation }
+    }
+}
+
+impl Region {
+    /// A region that sees the shapes that `query` does. It is nowhere until it is
+    /// [placed](Self::place).
+    pub fn new(probe: Probe, query: Query) -> Self {
+        let place = Place { bounds: Aabb::EMPTY, ..Place::new(&probe, Vec2::ZERO, Rot::IDENTITY) };
+        Self { probe: Arc::new(probe), query, ignored: None, place, bodies: Vec::new() }
+    }
+
+    /// Has it pass through the body with this key.
+    #[must_use]
+    pub fn ignoring(self, body: impl Into<Option<u64>>) -> Self {
+        Self { ignored: body.into(), ..self }
+    }
+
+    /// Puts it in the world, as a body with this position and rotation would.
+    pub fn place(&mut self, position: Vec2, rotation: Rot) {
+        self.place = Place::new(&self.probe, position, rotation);
+    }
+
+    /// Takes it out of the world, so that all its bodies will leave.
+    pub fn lift(&mut self) {
+        self.place.bounds = Aabb::EMPTY;
+    }
+
+    /// Its form.
+    pub fn probe(&self) -> &Probe {
+        &self.probe
+    }
+
+    /// The keys of the bodies that were last found in it, ascending.
+    #[inline]
+    pub fn bodies(&self) -> &[u64] {
+        &self.bodies
+    }
+
+    /// Restores its [bodies](Self::bodies).
+    pub fn set_bodies(&mut self, keys: Vec<u64>) {
+        self.bodies = keys;
+        self.bodies.sort_unstable();
+        self.bodies.dedup();
+    }
+
+    pub(super) fn placed(&self) -> Placed<'_> {
+        self.probe.0.placed(self.place.position, self.place.rotation)
+    }
+}
+
+impl Clone for Region {
+    fn clone(&self) -> Self {
+        Self { probe: self.probe.clone(), bodies: self.bodies.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        if !Arc::ptr_eq(&self.probe, &source.probe) {
+            self.probe = source.probe.clone();
+        }
+        (self.query, self.ignored, self.place) = (source.query, source.ignored, source.place);
+        self.bodies.clone_from(&source.bodies);
+    }
+}

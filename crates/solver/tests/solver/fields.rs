@@ -1,0 +1,185 @@
+//! Force fields find what a shape query does, and keep track of who comes and goes.
+
+use crate::common::*;
+use crate::minkowski::{Figure, within_square};
+use fixmunk_math::{Fx, Rng, Rot, Vec2, WideVec2, fx, vec2};
+use fixmunk_solver::{
+    BodyDef, BodyKind, Crossing, Field, Filter, Geometry, Query, Region, ShapeDef, SimdLevel, Space,
+};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Pushes each body away from its middle, by their distance.
+#[derive(Clone)]
+struct Burst {
+    number: usize,
+    region: Region,
+    position: Vec2,
+    angle: Fx,
+    query: Query,
+    ignored: Option<u64>,
+}
+
+impl Field for Burst {
+    fn region(&self) -> &Region {
+        &self.region
+    }
+
+    fn region_mut(&mut self) -> &mut Region {
+        &mut self.region
+    }
+
+    fn force_at(&self, centre: Vec2) -> WideVec2 {
+        (centre - self.position).into()
+    }
+}
+
+impl Burst {
+    fn new(number: usize, form: &Figure, query: Query, ignored: Option<u64>) -> Self {
+        let Figure { position, angle, .. } = *form;
+        let mut region = Region::new(form.probe(), query).ignoring(ignored);
+        region.place(position, Rot::from_angle(angle));
+        Self { number, region, position, angle, query, ignored }
+    }
+
+    /// Its bodies, by a query that shares only the exact test of two shapes.
+    fn expected(&self, space: &Space) -> BTreeSet<u64> {
+        let found = space.shape_query(self.region.probe(), self.position, self.angle, self.query);
+        let bodies = found.iter().map(|overlap| space.shape(overlap.shape).unwrap().body());
+        let keys = bodies.filter(|body| body.kind() != BodyKind::Static).map(|body| body.key());
+        keys.filter(|&key| Some(key) != self.ignored).collect()
+    }
+}
+
+/// A rectangle, a trapezium, a triangle or any other form.
+fn form(rng: &mut Rng, largest: Fx, position: Vec2) -> Figure {
+    let [length, mouth, end] = [(); 3].map(|()| rng.fx_in(largest / 100..largest));
+    let (mouth, end) = match rng.below(5) {
+        0 => return Figure::random(rng, length, position),
+        1 => (mouth, end),
+        2 => (Fx::ZERO, end),
+        _ => (end, end),
+    };
+    let corners = [vec2(0, -mouth), vec2(length, -end), vec2(length, end), vec2(0, mouth)];
+    let angle = rng.fx_in(-Fx::PI..Fx::PI);
+    Figure { geometry: Geometry::Polygon(corners.into()), radius: Fx::ZERO, position, angle }
+}
+
+/// Applies the bursts, checks their bodies, crossings and forces, and counts the first two.
+fn check(space: &mut Space, bursts: &mut [Burst]) -> [usize; 2] {
+    let (mut due, mut forces) = (Vec::new(), BTreeMap::<u64, WideVec2>::new());
+    let expected: Vec<_> = bursts.iter().map(|burst| burst.expected(space)).collect();
+    for (burst, now) in bursts.iter().zip(&expected) {
+        let before: BTreeSet<u64> = burst.region.bodies().iter().copied().collect();
+        due.extend(before.difference(now).map(|&key| (burst.number, Crossing::Leave(key))));
+        due.extend(now.difference(&before).map(|&key| (burst.number, Crossing::Enter(key))));
+        for &key in now {
+            let centre = space.body_with_key(key).unwrap().world_center();
+            *forces.entry(key).or_default() += burst.force_at(centre);
+        }
+    }
+    let mut crossings = Vec::new();
+    space.apply_fields(bursts, |burst, crossing| crossings.push((burst.number, crossing)));
+    assert_eq!(crossings, due);
+    for (burst, now) in bursts.iter().zip(&expected) {
+        assert!(burst.region.bodies().iter().eq(now), "burst {}", burst.number);
+    }
+    for body in space.bodies() {
+        let force = forces.get(&body.key()).filter(|_| body.kind() == BodyKind::Dynamic);
+        assert_eq!(body.force(), force.copied().unwrap_or_default(), "body {}", body.key());
+    }
+    [expected.iter().map(BTreeSet::len).sum(), due.len()]
+}
+
+/// A body of any kind, with one shape or several. Some are sensors, and some are in a group.
+fn add_stranger(space: &mut Space, rng: &mut Rng) {
+    let kind = [BodyKind::Static, BodyKind::Kinematic].get(rng.below(10) as usize).copied();
+    let def = BodyDef::new(kind.unwrap_or(BodyKind::Dynamic)).key(rng.next_u64());
+    let def = def.at(within_square(rng, 14)).angle(rng.fx_in(-Fx::PI..Fx::PI));
+    let body = space.add_body(def).unwrap();
+    for _ in 0..[1, 1, 1, 4][rng.below(4) as usize] {
+        let size = rng.fx_in(fx!(0.1)..fx!(1.5));
+        let Figure { geometry, radius, .. } = Figure::random(rng, size, Vec2::ZERO);
+        let shape = ShapeDef::new(geometry, radius).offset(within_square(rng, 1));
+        let shape = match rng.below(8) {
+            0 => shape.sensor(),
+            1 => shape.group(1),
+            _ => shape,
+        };
+        space.add_shape(body, shape).unwrap();
+    }
+}
+
+#[test]
+fn fields_track_and_push_what_they_overlap_while_bodies_move_come_and_go() {
+    let grouped = Filter { group: 1, ..Filter::ALL }.into();
+    let blind = Filter { mask: 0, ..Filter::ALL }.into();
+    for level in SimdLevel::available() {
+        let (mut space, mut rng) = (sleepy(), Rng::new(3, 0, 0));
+        space.set_simd(level);
+        (0..250).for_each(|_| add_stranger(&mut space, &mut rng));
+        let keys: Vec<u64> = space.bodies().map(|body| body.key()).collect();
+        let burst = |number| {
+            let position = within_square(&mut rng, 20);
+            let query =
+                [Query::default(), Query::ALL, grouped, Query::default(), blind][number % 5];
+            let ignored = (number % 3 == 0).then_some(keys[number]);
+            Burst::new(number, &form(&mut rng, fx!(12), position), query, ignored)
+        };
+        let mut bursts: Vec<Burst> = (0..150).map(burst).collect();
+        let mut totals = [0; 2];
+        for _ in 0..25 {
+            let counts = check(&mut space, &mut bursts);
+            totals = [totals[0] + counts[0], totals[1] + counts[1]];
+            space.step();
+            let doomed = space.bodies().nth(rng.below(200) as usize).unwrap().id();
+            space.remove_body(doomed).unwrap();
+            add_stranger(&mut space, &mut rng);
+        }
+        assert!(totals[0] > 20_000 && totals[1] > 2_000, "{totals:?}");
+    }
+}
+
+#[test]
+fn a_shape_that_grazes_a_field_is_judged_exactly_at_any_size_and_place() {
+    let (mut rng, mut inside) = (Rng::new(5, 0, 0), 0);
+    for round in 0..900 {
+        let (field_size, size) =
+            [(fx!(1), fx!(0.02)), (fx!(6), fx!(3)), (fx!(4000), fx!(900))][round % 3];
+        let position = within_square(&mut rng, 9000);
+        let form = form(&mut rng, field_size, position);
+        let mut burst = [Burst::new(0, &form, Query::ALL, None)];
+        let mut space = weightless();
+        let body = Figure::random(&mut rng, size, position).add_to(&mut space, BodyKind::Dynamic);
+        let (way, mut near, mut far) = (rng.direction(), Fx::ZERO, field_size * 3 / 2 + size * 2);
+        // Closes in on where they part, checking ever narrower misses and overlaps.
+        while far - near > Fx::EPSILON {
+            let middle = near + (far - near) / 2;
+            space.body_mut(body).unwrap().set_position(position + way.scale(middle)).unwrap();
+            let [found, _] = check(&mut space.clone(), &mut burst);
+            *(if found == 0 { &mut far } else { &mut near }) = middle;
+            inside += found;
+        }
+    }
+    assert!(inside > 5_000, "{inside}");
+}
+
+#[test]
+fn a_field_tracks_more_bodies_than_its_table_has_places_and_loses_them_when_lifted() {
+    let mut space = weightless();
+    for number in 0..6000 {
+        let def = BodyDef::dynamic().at(vec2(number % 100, number / 100));
+        add(&mut space, def, ShapeDef::circle(fx!(0.25)));
+    }
+    let geometry = ShapeDef::rectangle(160, 200).geometry;
+    let form = Figure { geometry, radius: Fx::ZERO, position: Vec2::ZERO, angle: Fx::ZERO };
+    let mut bursts = [Burst::new(0, &form, Query::ALL, None)];
+    assert_eq!(check(&mut space.clone(), &mut bursts), [81 * 60; 2]);
+    bursts[0].position = vec2(90, 0);
+    bursts[0].region.place(vec2(90, 0), Rot::IDENTITY);
+    assert_eq!(check(&mut space.clone(), &mut bursts), [90 * 60, 29 * 60]);
+
+    bursts[0].region.lift();
+    let mut left = 0;
+    space.apply_fields(&mut bursts, |_, it| left += u32::from(matches!(it, Crossing::Leave(_))));
+    assert_eq!((left, bursts[0].region.bodies()), (90 * 60, &[][..]));
+}
