@@ -8,8 +8,8 @@ use std::error::Error;
 use std::time::Instant;
 
 use fixmunk_leak::{LeakDef, Leaks};
-use fixmunk_math::{Aabb, Fx, Rng, Vec2, vec2};
-use fixmunk_scenes::{Scene, circles, drift};
+use fixmunk_math::{Aabb, Fx, Rng, Vec2, fx, vec2};
+use fixmunk_scenes::{Scene, circles, drift, hammers, mixed_polygons};
 
 const LEAKS: u64 = 200;
 const TICKS_IN_ROUND: usize = 7;
@@ -21,12 +21,22 @@ fn main() -> Result<(), Box<dyn Error>> {
     let kinds = [
         ("plain, 4 × 1 m", plain(4, 1)),
         ("plain, 10 × 2 m", plain(10, 2)),
+        (
+            "cones, 10 × 0.5 to 3.5 m",
+            LeakDef { width: Fx::HALF, end_width: Some(fx!(3.5)), ..plain(10, 2) },
+        ),
         ("shadows, 10 × 2 m", LeakDef { shadows: true, ..plain(10, 2) }),
     ];
     println!("| Scene | Leaks | Bodies in leaks | Step, µs | Added, µs | Added |");
     println!("|---|---|---|---|---|---|");
     let only = std::env::args().skip(1).find(|arg| !arg.starts_with("--")).unwrap_or_default();
-    for (name, scene) in [("drift-2000", drift(50, 40)), ("circles-2000", circles(50, 40))] {
+    let scenes = [
+        ("drift", drift(50, 40)),
+        ("mixed-polygons", mixed_polygons(50, 40)),
+        ("hammers", hammers(50, 40)),
+        ("circles", circles(50, 40)),
+    ];
+    for (name, scene) in scenes {
         for (kind, def) in kinds.iter().filter(|(kind, _)| format!("{name} {kind}").contains(&only))
         {
             let (inside, [step, added, share]) = measure(&scene, def)?;

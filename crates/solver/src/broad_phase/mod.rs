@@ -9,6 +9,7 @@
 mod build;
 mod cast;
 mod crowd;
+mod finds;
 mod harvest;
 mod leaves;
 mod pairs;
@@ -16,8 +17,8 @@ mod proxy;
 mod tree;
 
 pub(crate) use cast::{Beam, Sight};
+pub(crate) use finds::Finds;
 pub(crate) use harvest::{Harvest, sift};
-pub(crate) use leaves::Visits;
 pub(crate) use pairs::{Candidate, Search};
 pub(crate) use proxy::{Proxy, Site};
 

@@ -1,4 +1,4 @@
-//! Four lines around a region, which settle most shapes by their centres and radii alone.
+//! Four lines around a region, which settle most shapes without the narrow phase.
 //!
 //! With `h` a centre's height above a line, and opposite lines paired:
 //!
@@ -8,13 +8,13 @@
 //!
 //! The centre is `√(a² + b²)` from a rectangle, and at least `max(a, b)` from any other region. A
 //! shape misses if that is more than its outer radius, and overlaps if the true distance is less than
-//! its inner one. Lengths are quartered, so that every height fits 32 bits.
+//! its inner one. What is left is judged by its corners. Lengths are quartered, so that every height fits 32 bits.
 
 use crate::broad_phase::Proxy;
-use crate::lanes::{FAN, Lanes, Quad, Sides, Window};
+use crate::lanes::{FAN, Four, Lanes, Quad, Sides, Simd, Window};
 use crate::long::{Long, Turn, alignment};
 use crate::macros::both;
-use crate::shape::Placed;
+use crate::shape::{Corner, Placed};
 use fixmunk_math::{Aabb, Rot};
 
 /// More than rounding can move a point of a shape, in quartered raw units. The lines lie this far
@@ -26,15 +26,11 @@ const PADDING: i32 = 3 * DOUBT;
 /// See the module's description.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Fence {
-    lines: [Line; 4],
+    /// Each line's outward normal, and its distance along that from the world's origin.
+    cos: Quad,
+    sin: Quad,
+    distance: Quad,
     fit: Fit,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Line {
-    normal: Rot,
-    /// From the world's origin, along the normal.
-    distance: i32,
 }
 
 /// How the lines lie to the region.
@@ -86,29 +82,30 @@ impl Discs {
     }
 }
 
-impl Line {
-    fn through(point: Long, normal: Rot) -> Self {
-        Self { normal, distance: (point.dot(normal) >> 2) as i32 - DOUBT }
-    }
-}
-
 impl Fence {
-    pub fn new(region: &Placed, bounds: Aabb) -> Self {
+    pub fn new(region: &Placed, Aabb { min, max }: Aabb) -> Self {
         let corners = region.corners;
         if region.radius > 0 || !(3..=4).contains(&corners.len()) {
             let (right, up) = (Rot::IDENTITY, Rot::IDENTITY.perp());
-            let sides =
-                [(bounds.max, right), (bounds.max, up), (bounds.min, -right), (bounds.min, -up)];
-            let lines = sides.map(|(point, normal)| Line::through(point.into(), normal));
-            return Self { lines, fit: Fit::Loose };
+            let sides = [(max, right), (max, up), (min, -right), (min, -up)];
+            return Self::of(sides.map(|(point, normal)| (point.into(), normal)), Fit::Loose);
         }
-        let edge = |index: usize| &corners[index % corners.len()];
+        let edge = |index: usize| corners[index % corners.len()];
         let lines = core::array::from_fn(|index| {
-            let start = region.world(edge(index).point.into());
-            Line::through(start, edge(index).normal.turned(region.rot))
+            (region.world(edge(index).point.into()), edge(index).normal.turned(region.rot))
         });
         let is_square = |index| alignment(edge(index).normal, edge(index + 1).normal) == 0;
-        Self { lines, fit: if (0..4).all(is_square) { Fit::Rectangle } else { Fit::Edges } }
+        Self::of(lines, if (0..4).all(is_square) { Fit::Rectangle } else { Fit::Edges })
+    }
+
+    /// From a point and the normal of each line.
+    fn of(lines: [(Long, Rot); 4], fit: Fit) -> Self {
+        Self {
+            cos: lines.map(|(_, normal)| normal.cos_raw()),
+            sin: lines.map(|(_, normal)| normal.sin_raw()),
+            distance: lines.map(|(point, normal)| (point.dot(normal) >> 2) as i32 - DOUBT),
+            fit,
+        }
     }
 
     #[inline(always)]
@@ -119,9 +116,9 @@ impl Fence {
             let (inner, outer) = (at.get(&discs.inner), at.get(&discs.outer));
             let [a, b] = both!(pair => {
                 let [near, far] = both!(side => {
-                    let Line { normal, distance } = self.lines[pair + 2 * side];
-                    let (cos, sin) = (at.constant(normal.cos_raw()), at.constant(normal.sin_raw()));
-                    (x * cos + y * sin).floor(30) - at.constant(distance)
+                    let line = pair + 2 * side;
+                    let (cos, sin) = (at.constant(self.cos[line]), at.constant(self.sin[line]));
+                    (x * cos + y * sin).floor(30) - at.constant(self.distance[line])
                 });
                 near.max(far).max(at.constant(0))
             });
@@ -137,5 +134,29 @@ impl Fence {
             verdict.overlaps |= at.where_negative(past_inner).bits();
         }
         verdict
+    }
+
+    /// Whether a shape overlaps the region, if one of its corners is inside it or all are past one line.
+    #[inline(always)]
+    pub fn judge_corners(&self, simd: impl Simd, shape: &Placed) -> Option<bool> {
+        shape.corners.first()?;
+        let (across, up) = (Four::new(simd, self.cos), Four::new(simd, self.sin));
+        let [x, y] = both!(axis => up.all(([shape.centre.x, shape.centre.y][axis] >> 2) as i32));
+        let centre = (x.times(across) + y.times(up)).round(30) - up.with(self.distance);
+        // The normals in the shape's frame.
+        let (cos, sin) = (up.all(shape.rot.cos_raw()), up.all(shape.rot.sin_raw()));
+        let (across, up) = (
+            (across.times(cos) + up.times(sin)).round(30),
+            (up.times(cos) + across.times(-sin)).round(30),
+        );
+        let (mut lowest, mut is_inside) = (up.all(i32::MAX), false);
+        for Corner { point, .. } in shape.corners {
+            let (x, y) = (up.all(point.x.raw()), up.all(point.y.raw()));
+            let heights = centre + (x.times(across) + y.times(up)).round(32);
+            (lowest, is_inside) = (lowest.min(heights), is_inside | heights.at_most(up.all(0)));
+        }
+        let is_inside = is_inside & (self.fit != Fit::Loose);
+        let is_outside = !lowest.at_most(up.all((shape.radius >> 2) as i32 + PADDING));
+        (is_inside | is_outside).then_some(is_inside)
     }
 }

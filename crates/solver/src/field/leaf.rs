@@ -3,6 +3,7 @@
 use super::fence::Discs;
 use crate::broad_phase::{Layer, sift};
 use crate::lanes::{FAN, Lanes};
+use crate::store::Marks;
 use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
 
@@ -11,24 +12,24 @@ use alloc::vec::Vec;
 pub(super) struct Leaf {
     pub discs: Discs,
     pub movers: [u32; FAN],
-    /// One bit for each shape that is [plain](crate::broad_phase::Proxy::is_plain) and its body's
-    /// last. No two of those share a body.
-    pub simple: u32,
+    pub proxies: [u32; FAN],
+    /// One bit for each shape that is [plain](crate::broad_phase::Proxy::is_plain).
+    pub plain: u32,
+    /// One for each that is not its body's last. Of two shapes of one body, one at least is not.
+    pub linked: u32,
 }
 
 /// A [`Leaf`] for each node of a tree, filled in when it is first wanted.
 #[derive(Default)]
 pub(super) struct Leaves {
     by_node: Vec<Leaf>,
-    /// The round in which each was gathered.
-    rounds: Vec<u64>,
-    round: u64,
+    gathered: Marks,
     wanted: Vec<u32>,
 }
 
 impl Leaves {
     pub fn forget(&mut self) {
-        self.round += 1;
+        self.gathered.clear();
     }
 
     /// The leaves by node. Only those of `nodes` are sure to be up to date.
@@ -36,11 +37,8 @@ impl Leaves {
     pub fn gather(&mut self, lanes: impl Lanes, layer: &Layer, nodes: &[u32]) -> &[Leaf] {
         let room = self.by_node.len().max(layer.tree.node_count());
         self.by_node.resize(room, Leaf::default());
-        self.rounds.resize(room, 0);
         nodes.clone_into(&mut self.wanted);
-        let (rounds, round) = (&mut self.rounds[..], self.round);
-        let is_stale = |node| core::mem::replace(&mut rounds[node as usize], round) != round;
-        for &node in sift(&mut self.wanted, is_stale) {
+        for &node in sift(&mut self.wanted, self.gathered.marker(room)) {
             self.by_node[node as usize] = Leaf::new(lanes, layer, node);
         }
         &self.by_node
@@ -50,13 +48,16 @@ impl Leaves {
 impl Leaf {
     #[inline(always)]
     fn new(lanes: impl Lanes, layer: &Layer, node: u32) -> Self {
-        let (mut discs, mut movers, mut simple) = ([Discs::NOTHING; FAN], [0; FAN], 0);
-        for (place, &item) in layer.tree.items(node).iter().enumerate() {
+        let (mut discs, mut movers, mut plain, mut linked) =
+            ([Discs::NOTHING; FAN], [0; FAN], 0, 0);
+        let proxies = *layer.tree.items(node);
+        for (place, &item) in proxies.iter().enumerate() {
             if let Some(proxy) = layer.proxies.as_slice().get(item as usize) {
                 (discs[place], movers[place]) = (Discs::of(proxy), proxy.mover);
-                simple |= u32::from(proxy.is_plain & proxy.is_last()) << place;
+                plain |= u32::from(proxy.is_plain) << place;
+                linked |= u32::from(!proxy.is_last()) << place;
             }
         }
-        Self { discs: Discs::new(lanes, &discs), movers, simple }
+        Self { discs: Discs::new(lanes, &discs), movers, proxies, plain, linked }
     }
 }

@@ -73,12 +73,10 @@ impl Space {
         for group in fields.chunks_mut(GROUP) {
             let mut regions = [group[0].region(); GROUP];
             regions.iter_mut().zip(&*group).for_each(|(region, field)| *region = field.region());
-            let (slots, ends) = survey.run(self, &regions[..group.len()]);
+            let (slots, shares) = survey.run(self, &regions[..group.len()]);
             self.read_movers(slots, keys, centres);
             forces.resize(keys.len(), WideVec2::ZERO);
-            let mut start = 0;
-            for (field, end) in group.iter_mut().zip(ends) {
-                let own = core::mem::replace(&mut start, end)..end;
+            for (field, own) in group.iter_mut().zip(shares) {
                 find_forces(field, &centres[own.clone()], &mut forces[own.clone()]);
                 let crossings = roll.call(&mut field.region_mut().bodies, &keys[own]);
                 crossings.for_each(|crossing| crossed(field, crossing));

@@ -1,23 +1,35 @@
 //! Finds the moving bodies in each of a group of regions, a leaf of the broad phase at a time.
 
-use super::fence::Verdict;
+use super::Region;
 use super::leaf::Leaves;
-use super::{GROUP, Region};
-use crate::broad_phase::{Site, Visits, sift};
-use crate::lanes::{FAN, Lanes, prefetch, with_lanes};
+use crate::broad_phase::{Finds, Site, sift};
+use crate::lanes::{FAN, Lanes, Simd, prefetch, with_lanes};
 use crate::narrow_phase::Gap;
-use crate::store::NONE;
+use crate::store::Marks;
 use crate::{Filter, Space};
 use alloc::vec::Vec;
+use core::ops::Range;
 use fixmunk_math::Aabb;
 
 /// The buffers of a survey.
 #[derive(Default)]
 pub(super) struct Survey {
     boxes: Vec<Aabb>,
-    visits: [Visits; 2],
+    visits: [Finds; 2],
     leaves: Leaves,
+    /// The proxies that their centres and radii leave in doubt, each with its region.
+    doubts: Finds,
+    /// Region by region.
     movers: Vec<u32>,
+    hauls: Vec<Haul>,
+    seen: Marks,
+}
+
+/// What has been found in one region.
+struct Haul {
+    movers: Range<usize>,
+    /// Whether a mover may be there twice.
+    may_repeat: bool,
 }
 
 impl Survey {
@@ -26,81 +38,95 @@ impl Survey {
         self.leaves.forget();
     }
 
-    /// The movers in each region, in an order that must reach no result, and where each region's end.
-    pub fn run(&mut self, space: &Space, regions: &[&Region]) -> (&[u32], [usize; GROUP]) {
+    /// The movers in all regions, and where each region's are. Their order must reach no result.
+    pub fn run(
+        &mut self,
+        space: &Space,
+        regions: &[&Region],
+    ) -> (&[u32], impl Iterator<Item = Range<usize>> + use<'_>) {
         self.boxes.clear();
         for region in regions {
             self.boxes.push(region.place.bounds);
             region.bodies.first().into_iter().chain(region.bodies.last()).for_each(prefetch);
         }
-        let ends = with_lanes!(space.backend, lanes => self.find(lanes, space, regions));
-        (&self.movers[..ends[regions.len() - 1]], ends)
+        with_lanes!(space.backend, lanes => {
+            self.judge_leaves(lanes, space, regions);
+            self.settle_doubts(lanes.simd(), space, regions);
+        });
+        let end = self.close_up(space, regions);
+        (&self.movers[..end], self.hauls.iter().map(|haul| haul.movers.clone()))
     }
 
+    /// Lists the movers that are surely in each region, and leaves a gap for those in doubt.
     #[inline(always)]
-    fn find(&mut self, lanes: impl Lanes, space: &Space, regions: &[&Region]) -> [usize; GROUP] {
+    fn judge_leaves(&mut self, lanes: impl Lanes, space: &Space, regions: &[&Region]) {
         let layer = &space.broad_phase.moving;
         let visits = layer.tree.leaves(lanes, &self.boxes, &mut self.visits);
-        let leaves = self.leaves.gather(lanes, layer, visits.nodes());
-        self.movers.resize(self.movers.len().max(FAN * visits.nodes().len()), 0);
-        let (mut ends, mut end, movers) = ([0; GROUP], 0, &mut self.movers[..]);
-        let mut visits = visits.iter().peekable();
+        let leaves = self.leaves.gather(lanes, layer, visits.found());
+        self.movers.resize(self.movers.len().max(FAN * visits.found().len()), 0);
+        self.hauls.clear();
+        let (mut doubts, movers) = (self.doubts.refill(visits.found().len()), &mut self.movers[..]);
+        let (mut visits, mut end) = (visits.iter().peekable(), 0);
         for (seeker, region) in regions.iter().enumerate() {
-            let (start, fence, mut may_repeat) = (end, region.place.fence, false);
+            let (start, first_doubt, fence, mut linked) =
+                (end, doubts.len(), region.place.fence, 0);
             let seen = if region.query.filter.accepts(Filter::ALL) { u32::MAX } else { 0 };
             while let Some((node, _)) = visits.next_if(|visit| visit.1 == seeker) {
                 let leaf = &leaves[node as usize];
                 let verdict = fence.judge(lanes, &leaf.discs);
-                let mut inside = verdict.may_overlap;
-                if inside & !(verdict.overlaps & leaf.simple & seen) != 0 {
-                    core::hint::cold_path();
-                    inside = space.examine(region, node, verdict);
-                    may_repeat |= inside & !leaf.simple != 0;
-                }
-                movers[end..end + FAN].copy_from_slice(&lanes.keep(leaf.movers, inside));
-                end += inside.count_ones() as usize;
+                let sure = verdict.overlaps & leaf.plain & seen;
+                movers[end..end + FAN].copy_from_slice(&lanes.keep(leaf.movers, sure));
+                end += sure.count_ones() as usize;
+                doubts.add(lanes, leaf.proxies, verdict.may_overlap & !sure, seeker);
+                linked |= verdict.may_overlap & leaf.linked;
             }
-            if may_repeat || region.ignored.is_some() {
-                end = start + space.weed(&mut movers[start..end], region.ignored);
-            }
-            ends[seeker] = end;
+            self.hauls.push(Haul { movers: start..end, may_repeat: linked != 0 });
+            end += doubts.len() - first_doubt;
         }
-        ends
+    }
+
+    #[inline(always)]
+    fn settle_doubts(&mut self, simd: impl Simd, space: &Space, regions: &[&Region]) {
+        for &proxy in self.doubts.found() {
+            space.placed(Site::moving(proxy)).corners.first().into_iter().for_each(prefetch);
+        }
+        for (proxy, seeker) in self.doubts.iter() {
+            let (site, region, haul) =
+                (Site::moving(proxy), regions[seeker], &mut self.hauls[seeker]);
+            let is_inside = space.sees(region.query, site)
+                && (region.place.fence.judge_corners(simd, &space.placed(site)))
+                    .unwrap_or_else(|| space.touches(region, site));
+            self.movers[haul.movers.end] = space.broad_phase[site].mover;
+            haul.movers.end += usize::from(is_inside);
+        }
+    }
+
+    /// Takes out repeats, ignored bodies and gaps, and counts the movers that are left.
+    fn close_up(&mut self, space: &Space, regions: &[&Region]) -> usize {
+        let mut end = 0;
+        for (Haul { movers, may_repeat }, region) in self.hauls.iter_mut().zip(regions) {
+            if *may_repeat || region.ignored.is_some() {
+                self.seen.clear();
+                let mut is_new = self.seen.marker(space.movers.slots());
+                let is_wanted =
+                    |slot| is_new(slot) & (Some(space.movers[slot].key) != region.ignored);
+                movers.end = movers.start + sift(&mut self.movers[movers.clone()], is_wanted).len();
+            }
+            if movers.start != end {
+                self.movers.copy_within(movers.clone(), end);
+            }
+            *movers = end..end + movers.len();
+            end = movers.end;
+        }
+        end
     }
 }
 
 impl Space {
-    /// The shapes of a leaf that a region overlaps and sees, one bit each.
     #[inline(never)]
-    fn examine(&self, region: &Region, node: u32, verdict: Verdict) -> u32 {
-        let items = self.broad_phase.moving.tree.items(node);
-        let (mut inside, mut rest) = (0, verdict.may_overlap);
-        while rest != 0 {
-            let place = rest.trailing_zeros();
-            rest &= rest - 1;
-            let site = Site::moving(items[place as usize]);
-            let is_sure = verdict.overlaps >> place & 1 != 0;
-            let is_inside =
-                self.sees(region.query, site) && (is_sure || self.touches(region, site));
-            inside |= u32::from(is_inside) << place;
-        }
-        inside
-    }
-
     fn touches(&self, region: &Region, site: Site) -> bool {
         self.broad_phase[site].bounds.overlaps(region.place.bounds)
             && Gap::within(&region.placed(), &self.placed(site), 0, 0)
                 .is_ok_and(|gap| gap.separation <= 0)
-    }
-
-    /// Moves each mover to the front once, unless it has the `ignored` key, and counts those.
-    #[inline(never)]
-    fn weed(&self, movers: &mut [u32], ignored: Option<u64>) -> usize {
-        movers.sort_unstable();
-        let mut last = NONE;
-        let is_wanted = |mover| {
-            core::mem::replace(&mut last, mover) != mover && Some(self.movers[mover].key) != ignored
-        };
-        sift(movers, is_wanted).len()
     }
 }

@@ -3,6 +3,7 @@
 mod bit_set;
 mod handle;
 mod keys;
+mod marks;
 mod paged;
 mod pool;
 mod slab;
@@ -11,6 +12,7 @@ pub(crate) use bit_set::{BitSet, Cursor};
 pub(crate) use handle::Handle;
 pub use handle::{BodyId, JointId, ShapeId};
 pub(crate) use keys::Keys;
+pub(crate) use marks::Marks;
 pub(crate) use paged::{Layout, Paged, Record};
 pub(crate) use pool::{Digested, Pool};
 pub(crate) use slab::Slab;

@@ -32,6 +32,11 @@ impl<T: Digested> Pool<T> {
         self.values.len()
     }
 
+    /// One more than the highest slot ever used.
+    pub fn slots(&self) -> usize {
+        self.values.slots()
+    }
+
     pub fn live(&self) -> impl Iterator<Item = u32> {
         self.values.live()
     }
