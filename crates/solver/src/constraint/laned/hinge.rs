@@ -47,11 +47,17 @@ impl<L: Lanes> Softness<L> {
         (error * self.rate).round(30).within(at.constant(MAX_BIAS))
     }
 
-    /// What is kept of a rigid impulse: all of it, in a pass that is not soft.
+    /// What is kept of a rigid impulse.
+    #[inline(always)]
+    pub fn soften(self, rigid: Int<L>) -> Int<L> {
+        (rigid * self.kept).round(30)
+    }
+
+    /// The same for a pass that may not be soft, which keeps all of it.
     #[inline(always)]
     pub fn kept(softness: Option<Self>, rigid: Int<L>) -> Int<L> {
         match softness {
-            Some(softness) => (rigid * softness.kept).round(30),
+            Some(softness) => softness.soften(rigid),
             None => rigid,
         }
     }
@@ -76,12 +82,7 @@ impl Kernel for Hinges {
     fn push<L: Lanes>(&mut self, at: Window<L>, velocities: &mut [Quad], units: &Units) {
         let (pair, softness) = (self.anchors.read(at, velocities), Softness::new(at, units));
         let rigid = self.rigid(at, &pair, self.bias(at, softness));
-        self.settle(
-            at,
-            pair,
-            both!(axis => Softness::kept(Some(softness), rigid[axis])),
-            velocities,
-        );
+        self.settle(at, pair, both!(axis => softness.soften(rigid[axis])), velocities);
     }
 
     #[inline(always)]

@@ -28,6 +28,7 @@ use aim::Aim;
 use alloc::vec::Vec;
 use anchors::{MAX_SPAN, Tie};
 use axle::Axle;
+use core::cell::LazyCell;
 use fixmunk_math::{Fx, Wide};
 use hinge::Hinges;
 use rod::{Rod, Rods};
@@ -89,10 +90,10 @@ impl Laned {
         let (law, is_stiff) = (joint.properties.kind.law(), joint.properties.is_stiff());
         let movers = space.joint_states[joint.state].movers;
         let inertias = movers.map(|mover| &space.movers[mover].inertia);
-        let tuning = || Tuning::new(&joint.properties, inertias, &space.units);
+        let tuning = LazyCell::new(|| Tuning::new(&joint.properties, inertias, &space.units));
         let goal = law.goal(Wide::ZERO);
-        let lock = |angle| Axle::new(space, joint, &tuning(), Goal::angle(Wide::ZERO, angle));
-        let linear_aim = || Aim::new(law, &tuning(), false, [Wide::ONE; 2]);
+        let lock = |angle| Axle::new(space, joint, &tuning, Goal::angle(Wide::ZERO, angle));
+        let linear_aim = || Aim::new(law, &tuning, false, [Wide::ONE; 2]);
         match law.form() {
             Form::Point { lock: None } if is_stiff => Some(Self::Hinge(Tie::new(space, joint)?)),
             Form::Point { lock: None } => Some(Self::Servo(Tie::new(space, joint)?, linear_aim()?)),
@@ -113,11 +114,8 @@ impl Laned {
                     lock,
                 ))
             }
-            Form::Distance => {
-                Rod::new(law, Tie::new(space, joint)?, &tuning(), space).map(Self::Rod)
-            }
+            Form::Distance => Rod::new(law, Tie::new(space, joint)?, &tuning, space).map(Self::Rod),
             Form::Turn { .. } => {
-                let tuning = tuning();
                 let axle = Axle::new(space, joint, &tuning, goal)?;
                 Some(Self::Turn(axle, Aim::new(law, &tuning, true, [axle.stiffness; 2])?))
             }

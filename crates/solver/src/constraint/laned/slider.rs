@@ -83,7 +83,9 @@ impl Sliders {
         self.tracks[self.anchors.len] = track;
         self.aims.set(self.anchors.len, aim);
         self.anchors.add(space, track.tie);
-        lock.into_iter().for_each(|axle| self.locks.axles.add(axle));
+        if let Some(axle) = lock {
+            self.locks.axles.add(axle);
+        }
     }
 
     #[inline(always)]
