@@ -3,6 +3,7 @@
 use fixmunk_math::{Fx, Rot, Vec2, Wide, WideVec2};
 use fixmunk_solver::{BodyId, Space};
 
+use crate::falloff::Ruler;
 use crate::jet::Mouth;
 use crate::shadow::Exposure;
 use crate::{Falloff, Jet, LeakDef};
@@ -11,15 +12,19 @@ use crate::{Falloff, Jet, LeakDef};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Blast {
     pub mouth: Mouth,
+    ruler: Ruler,
     /// The force at the middle of the mouth.
     force: WideVec2,
+    /// Whether it is a rectangle with the linear falloff and no shadows.
+    pub is_plain: bool,
 }
 
 impl Blast {
-    pub fn new(mouth: Mouth, thrust: Wide, veer: Fx) -> Self {
-        let heading =
-            if veer == Fx::ZERO { mouth.axis } else { mouth.axis * Rot::from_angle(veer) };
-        Self { mouth, force: heading.scale_wide(thrust) }
+    pub fn new(jet: &Jet<'_>, thrust: Wide, veer: Fx) -> Self {
+        let (def, axis) = (jet.def, jet.axis);
+        let heading = if veer == Fx::ZERO { axis } else { axis * Rot::from_angle(veer) };
+        let is_plain = def.falloff == Falloff::Linear && def.end_width.is_none() && !def.shadows;
+        Self { mouth: jet.mouth(), ruler: jet.ruler, force: heading.scale_wide(thrust), is_plain }
     }
 
     /// The force at a body's centre of mass, which is here. With shadows there is none.
@@ -33,15 +38,10 @@ impl Blast {
         faded(force, jet.share_at(centre))
     }
 
-    /// Whether [`Self::plain_force_at`] gives the same.
-    pub fn is_plain(def: &LeakDef) -> bool {
-        def.falloff == Falloff::Linear && def.end_width.is_none() && !def.shadows
-    }
-
-    /// The force in a plain leak, with nothing left to choose.
+    /// The same for a plain leak, with nothing left to choose.
     #[inline(always)]
-    pub fn plain_force_at(&self, jet: &Jet<'_>, centre: Vec2) -> WideVec2 {
-        faded(self.force, Falloff::Linear.share(jet.depth_of(centre), jet.ruler))
+    pub fn plain_force_at(&self, centre: Vec2) -> WideVec2 {
+        faded(self.force, Falloff::Linear.share(self.mouth.depth_of(centre), self.ruler))
     }
 
     /// Pushes a body along the middle lane of the gas that strikes it.

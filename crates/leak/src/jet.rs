@@ -35,6 +35,17 @@ impl Mouth {
     pub fn new(origin: Vec2, angle: Angle) -> Self {
         Self { origin, angle, axis: Rot::from_angle(angle) }
     }
+
+    /// How far a point of the world is from the mouth along the axis, in raw units and without sign.
+    #[inline(always)]
+    pub fn depth_of(&self, world: Vec2) -> u64 {
+        let part = |to: Fx, from: Fx, unit: i32| {
+            (i64::from(to.raw()) - i64::from(from.raw())) * i64::from(unit)
+        };
+        let depth = part(world.x, self.origin.x, self.axis.cos_raw())
+            + part(world.y, self.origin.y, self.axis.sin_raw());
+        (depth.unsigned_abs() + (1 << 29)) >> 30
+    }
 }
 
 impl Jet<'_> {
@@ -66,18 +77,11 @@ impl Jet<'_> {
     /// The share of the force that reaches a point of the world.
     #[inline]
     pub(crate) fn share_at(&self, world: Vec2) -> Wide {
-        self.def.falloff.share(self.depth_of(world), self.ruler)
+        self.def.falloff.share(self.mouth().depth_of(world), self.ruler)
     }
 
-    /// How far a point of the world is from the mouth along the axis, in raw units and without sign.
-    #[inline(always)]
-    pub(crate) fn depth_of(&self, world: Vec2) -> u64 {
-        let part = |to: Fx, from: Fx, unit: i32| {
-            (i64::from(to.raw()) - i64::from(from.raw())) * i64::from(unit)
-        };
-        let depth = part(world.x, self.origin.x, self.axis.cos_raw())
-            + part(world.y, self.origin.y, self.axis.sin_raw());
-        (depth.unsigned_abs() + (1 << 29)) >> 30
+    pub(crate) fn mouth(&self) -> Mouth {
+        Mouth { origin: self.origin, angle: self.angle, axis: self.axis }
     }
 
     /// The lane through a local point, which is past ±1 for a point beside the jet.

@@ -22,6 +22,8 @@ pub struct Leak {
     pub(crate) region: Region,
     /// What it did in the last tick, unless its body was missing.
     blast: Option<Blast>,
+    /// Whether it stands still, blows evenly and casts no shadows. Most ticks then need no `prepared`.
+    is_steady: bool,
 }
 
 /// What follows from a definition alone. Copies of a leak share it.
@@ -31,7 +33,6 @@ struct Prepared {
     ruler: Ruler,
     /// In the frame of its body, if it has one.
     mouth: Mouth,
-    is_plain: bool,
     digest: u64,
 }
 
@@ -42,14 +43,11 @@ impl Leak {
         let probe = Probe::new(&Geometry::Polygon(def.corners().into()), Fx::ZERO)?;
         let mut region = Region::new(probe, def.filter.into()).ignoring(def.body);
         region.place(mouth.origin, mouth.axis);
-        let prepared = Prepared {
-            ruler: Ruler::new(def.length),
-            mouth,
-            is_plain: Blast::is_plain(&def),
-            digest: digest_of(&def),
-            def,
-        };
-        Ok(Self { key, prepared: Arc::new(prepared), state, region, blast: None })
+        let is_even = def.tank.is_none() && def.pulse.is_none() && def.turbulence.is_none();
+        let is_steady = is_even && def.body.is_none() && !def.shadows;
+        let prepared =
+            Prepared { ruler: Ruler::new(def.length), mouth, digest: digest_of(&def), def };
+        Ok(Self { key, prepared: Arc::new(prepared), state, region, blast: None, is_steady })
     }
 
     /// Its key.
@@ -94,11 +92,14 @@ impl Leak {
 
     /// Starts a tick: follows its body, and finds its thrust.
     pub(crate) fn aim(&mut self, space: &Space, seed: u64, events: &mut Vec<LeakEvent>) {
-        let Self { key, prepared, state, region, blast } = self;
+        let Self { key, prepared, state, region, blast, is_steady } = self;
+        if *is_steady && blast.is_some() && state.on == state.blowing {
+            return state.hold();
+        }
         let (def, mouth) = (&prepared.def, prepared.mouth(space));
         let report = |kind| events.push(LeakEvent { leak: *key, kind });
         let veer = state.advance(def, mouth.is_some(), seed, space.settings().tick_rate, report);
-        *blast = mouth.map(|mouth| Blast::new(mouth, state.thrust, veer));
+        *blast = mouth.map(|mouth| Blast::new(&prepared.jet(mouth), state.thrust, veer));
         match mouth {
             None => region.lift(),
             Some(mouth) if def.body.is_some() => region.place(mouth.origin, mouth.axis),
@@ -112,9 +113,12 @@ impl Leak {
     }
 
     /// Ends a tick with the pushes that are off centre, and returns the work of the whole tick.
+    #[inline]
     pub(crate) fn finish(&self, space: &mut Space, shadows: &mut Shadows) -> u64 {
         let mut work = 1 + self.bodies().len() as u64;
-        if let Some(blast) = self.blast.as_ref().filter(|_| self.thrust() != Wide::ZERO) {
+        if let Some(blast) =
+            self.blast.as_ref().filter(|_| !self.is_steady && self.thrust() != Wide::ZERO)
+        {
             let jet = self.prepared.jet(blast.mouth);
             if jet.def.shadows && !self.bodies().is_empty() {
                 work += shadows.cast(&jet, self.region.probe(), space);
@@ -151,9 +155,7 @@ impl Field for Leak {
     fn force_at(&self, centre: Vec2) -> WideVec2 {
         match &self.blast {
             None => WideVec2::ZERO,
-            Some(blast) if self.prepared.is_plain => {
-                blast.plain_force_at(&self.prepared.jet(blast.mouth), centre)
-            }
+            Some(blast) if blast.is_plain => blast.plain_force_at(centre),
             Some(blast) => self.prepared.force_at(blast, centre),
         }
     }
@@ -194,6 +196,7 @@ impl Clone for Leak {
             self.prepared = source.prepared.clone();
         }
         (self.key, self.state, self.blast) = (source.key, source.state, source.blast);
+        self.is_steady = source.is_steady;
         self.region.clone_from(&source.region);
     }
 }

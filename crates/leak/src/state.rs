@@ -31,6 +31,11 @@ impl State {
         }
     }
 
+    /// Passes a tick in which only the clock changes.
+    pub fn hold(&mut self) {
+        self.clock = self.clock.saturating_add(self.on.into());
+    }
+
     /// Sets the thrust of this tick, and returns the angle by which the push veers.
     ///
     /// A leak that is not `placed`, because its body is missing, waits as if it were off.

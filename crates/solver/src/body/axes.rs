@@ -2,7 +2,7 @@
 
 use super::Inertia;
 use crate::lanes::{Four, Quad, Simd};
-use crate::long::{limit, round, scale};
+use crate::long::{round, scale};
 use crate::units::Units;
 
 /// The axes of one body. The fourth value of each [`Four`] is zero.
@@ -39,12 +39,14 @@ impl<const N: usize> Pull<[i32; N]> {
             }
             let max_speed = i64::from(max_speeds[axis]);
             let bound = 2 * max_speed * units.rate.value;
-            let acceleration = acceleration[axis].min(bound).max(-bound);
+            let acceleration = seldom_limited(acceleration[axis], bound);
             let (push, rest) = units.rate.divide(scale(acceleration, powers[axis]));
             // A whole step must fit, even at one tick a second.
             let farthest = round(max_speed * units.tick, 24) as i32;
-            let fall =
-                limit(round(acceleration * units.fall, 24), farthest.min(i32::MAX - farthest));
+            let fall = seldom_limited(
+                round(acceleration * units.fall, 24),
+                farthest.min(i32::MAX - farthest).into(),
+            ) as i32;
             (pull.push[axis], pull.rest[axis], pull.fall[axis]) = (push as i32, rest, fall);
         }
         pull
@@ -59,6 +61,16 @@ impl<const N: usize> Pull<[i32; N]> {
             fall: Four::new(simd, fall),
         }
     }
+}
+
+/// Clamps `value` to ±`limit`, at the cost of a branch that is hardly ever taken.
+#[inline(always)]
+fn seldom_limited(value: i64, limit: i64) -> i64 {
+    if (value + limit) as u64 <= 2 * limit as u64 {
+        return value;
+    }
+    core::hint::cold_path();
+    limit * value.signum()
 }
 
 #[inline(always)]

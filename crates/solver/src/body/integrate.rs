@@ -139,6 +139,7 @@ impl Space {
 
     #[inline(always)]
     fn launch_all(&mut self, simd: impl Simd, scratch: &mut Scratch) {
+        let units = self.units;
         let (mut awake, mut steered) = (Cursor::default(), &scratch.steered[..]);
         for (row, place, [velocity, push, limit, ahead]) in
             scratch.bodies.refill(self.movers.active().len())
@@ -149,7 +150,7 @@ impl Space {
                 .filter(|rule| rule.0 == slot)
                 .and_then(|_| steered.split_off_first());
             let mover = &mut self.movers[slot];
-            [*velocity, *push, *limit] = mover.launch(simd, rule.map(|rule| rule.1), &self.units);
+            [*velocity, *push, *limit] = mover.launch(simd, rule.map(|rule| rule.1), &units);
             let Stance([x, y, angle]) = mover.ahead;
             self.rows_changed |= mover.row != row;
             (mover.row, *place, *ahead) = (row, slot, [x, y, angle, 0]);

@@ -14,7 +14,7 @@ pub use region::Region;
 use crate::Space;
 use alloc::vec::Vec;
 use fixmunk_math::{Vec2, WideVec2};
-use roll::Roll;
+use roll::Changes;
 use survey::Survey;
 
 /// The fields in a group.
@@ -46,7 +46,7 @@ pub enum Crossing {
 #[derive(Default)]
 pub(crate) struct FieldBuffers {
     survey: Survey,
-    roll: Roll,
+    changes: Changes,
     /// These three have a place for each body in each field of a group.
     keys: Vec<u64>,
     centres: Vec<Vec2>,
@@ -68,7 +68,7 @@ impl Space {
             return;
         }
         let mut buffers = self.local.fields.take().unwrap_or_default();
-        let FieldBuffers { survey, roll, keys, centres, forces } = &mut *buffers;
+        let FieldBuffers { survey, changes, keys, centres, forces } = &mut *buffers;
         survey.start();
         for group in fields.chunks_mut(GROUP) {
             let mut regions = [group[0].region(); GROUP];
@@ -78,8 +78,9 @@ impl Space {
             forces.resize(keys.len(), WideVec2::ZERO);
             for (field, own) in group.iter_mut().zip(shares) {
                 find_forces(field, &centres[own.clone()], &mut forces[own.clone()]);
-                let crossings = roll.call(&mut field.region_mut().bodies, &keys[own]);
-                crossings.for_each(|crossing| crossed(field, crossing));
+                if field.region_mut().bodies.call(&keys[own], changes) {
+                    changes.crossings().for_each(|crossing| crossed(field, crossing));
+                }
             }
             self.push_movers(slots, forces);
         }

@@ -1,6 +1,7 @@
 //! Where a field acts, and which bodies were there.
 
 use super::fence::Fence;
+use super::roll::Roll;
 use crate::lanes::PLAIN;
 use crate::shape::Placed;
 use crate::{Probe, Query};
@@ -18,7 +19,7 @@ pub struct Region {
     pub(super) query: Query,
     pub(super) ignored: Option<u64>,
     pub(super) place: Place,
-    pub(super) bodies: Vec<u64>,
+    pub(super) bodies: Roll,
 }
 
 /// All that follows from a position and a rotation.
@@ -43,7 +44,7 @@ impl Region {
     /// [placed](Self::place).
     pub fn new(probe: Probe, query: Query) -> Self {
         let place = Place { bounds: Aabb::EMPTY, ..Place::new(&probe, Vec2::ZERO, Rot::IDENTITY) };
-        Self { probe: Arc::new(probe), query, ignored: None, place, bodies: Vec::new() }
+        Self { probe: Arc::new(probe), query, ignored: None, place, bodies: Roll::default() }
     }
 
     /// Has it pass through the body with this key.
@@ -70,14 +71,12 @@ impl Region {
     /// The keys of the bodies that were last found in it, ascending.
     #[inline]
     pub fn bodies(&self) -> &[u64] {
-        &self.bodies
+        self.bodies.keys()
     }
 
     /// Restores its [bodies](Self::bodies).
     pub fn set_bodies(&mut self, keys: Vec<u64>) {
-        self.bodies = keys;
-        self.bodies.sort_unstable();
-        self.bodies.dedup();
+        self.bodies = Roll::new(keys);
     }
 
     pub(super) fn placed(&self) -> Placed<'_> {

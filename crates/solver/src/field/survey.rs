@@ -47,7 +47,7 @@ impl Survey {
         self.boxes.clear();
         for region in regions {
             self.boxes.push(region.place.bounds);
-            region.bodies.first().into_iter().chain(region.bodies.last()).for_each(prefetch);
+            region.bodies.prefetch();
         }
         with_lanes!(space.backend, lanes => {
             self.judge_leaves(lanes, space, regions);

@@ -164,7 +164,7 @@ fn a_shape_that_grazes_a_field_is_judged_exactly_at_any_size_and_place() {
 }
 
 #[test]
-fn a_field_tracks_more_bodies_than_its_table_has_places_and_loses_them_when_lifted() {
+fn a_field_tracks_thousands_of_bodies_as_it_moves_and_loses_them_when_lifted() {
     let mut space = weightless();
     for number in 0..6000 {
         let def = BodyDef::dynamic().at(vec2(number % 100, number / 100));
