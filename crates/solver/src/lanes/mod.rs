@@ -24,7 +24,7 @@ pub use level::{SimdLevel, UnknownSimdLevel};
 pub(crate) use number::{Int, LaneSet, Sum, Window, each_window};
 pub(crate) use scalar::{Clamped, Lane, Scalar};
 
-use fearless_simd::{i32x8, i32x16, mask32x8, prelude::*, u32x8};
+use fearless_simd::{i32x8, i32x16, prelude::*};
 
 /// The constraints in a batch. A narrower back end takes several [`Window`]s to cover one.
 pub(crate) const BATCH: usize = 16;
@@ -136,10 +136,14 @@ pub(crate) trait Lanes: Copy {
         [x.into(), y.into(), z.into(), w.into()]
     }
 
-    /// Moves the values whose bits are in `set` to the front.
+    /// Moves the values whose bits are in `set` to the front. The rest is rubbish.
     #[inline(always)]
     fn keep(self, values: [u32; FAN], set: u32) -> [u32; FAN] {
-        let simd = self.simd();
-        u32x8::simd_from(simd, values).compress(mask32x8::from_bitmask(simd, set.into())).into()
+        let (mut kept, mut count) = ([0; FAN], 0);
+        for (place, value) in values.into_iter().enumerate() {
+            kept[count % FAN] = value;
+            count += (set >> place & 1) as usize;
+        }
+        kept
     }
 }

@@ -4,8 +4,8 @@
 //! and a sum of products is rounded by one addition and one shift.
 
 use super::twin::Twin;
-use super::{Lanes, Quad};
-use fearless_simd::{Bytes, prelude::*};
+use super::{FAN, Lanes, Quad};
+use fearless_simd::{Bytes, mask32x8, prelude::*, u32x8};
 
 /// What is written for each instruction set: portable spellings double the cost of a solve.
 pub(crate) trait Native: Simd {
@@ -161,5 +161,10 @@ impl<S: Native> Lanes for Vector<S> {
     #[inline(always)]
     fn negatives(self, test: S::i64s) -> u32 {
         (test << 32).simd_lt(0).to_bitmask() as u32
+    }
+
+    #[inline(always)]
+    fn keep(self, values: [u32; FAN], set: u32) -> [u32; FAN] {
+        u32x8::simd_from(self.0, values).compress(mask32x8::from_bitmask(self.0, set.into())).into()
     }
 }
