@@ -11,7 +11,7 @@
 #![allow(clippy::needless_range_loop, reason = "each loop runs over the rows of several arrays")]
 
 use super::row::{Row, Rows};
-use super::tuning::{MAX_BIAS, Tuning, shortened};
+use super::tuning::{MAX_BIAS, Tuning, shifted, shortened};
 use super::{End, Ends, JointKind, JointRecord, Strain};
 use crate::Space;
 use crate::body::Pose;
@@ -39,6 +39,8 @@ pub(super) struct Block {
     rests: [i32; 6],
     pub strain: Strain,
     pub tuning: Tuning,
+    /// How far its anchors are from its [grips](super::grip), in the levers of its rotary row.
+    pub overhang: Wide,
     rows: [Row; 3],
     pub gauge: Gauge,
     pub movers: [u32; 2],
@@ -67,10 +69,15 @@ impl Gauge {
 
 impl Block {
     pub fn new(space: &Space, joint: &JointRecord, poses: [usize; 2]) -> Self {
-        let (movers, offsets) =
-            (space.joint_states[joint.state].movers, space.anchor_offsets(joint));
+        let (movers, offsets) = (space.joint_states[joint.state].movers, space.grips(joint));
         let is_whipped = movers.iter().all(|&mover| space.movers[mover].is_dynamic())
             && !super::laned::arms_are_short(space, movers, offsets);
+        let tuning = Tuning::new(
+            &joint.properties,
+            movers.map(|mover| &space.movers[mover].inertia),
+            &space.units,
+        );
+        let overhang = offsets[0].distance(space.anchor_offsets(joint)[0]);
         Self {
             bodies: [0; 2],
             len: 0,
@@ -78,11 +85,8 @@ impl Block {
             applied: [0; 6],
             rests: [0; 6],
             strain: Strain::default(),
-            tuning: Tuning::new(
-                &joint.properties,
-                movers.map(|mover| &space.movers[mover].inertia),
-                &space.units,
-            ),
+            tuning,
+            overhang: shifted(overhang.into(), -tuning.scales[1].power - space.units.shift),
             rows: Default::default(),
             gauge: Gauge { poses, offsets, kind: joint.properties.kind },
             movers,

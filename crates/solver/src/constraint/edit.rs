@@ -6,7 +6,7 @@ use super::{
 use crate::body::{GROUND, Pose};
 use crate::error::within;
 use crate::{Body, BodyKind, Error, JointId, Space};
-use fixmunk_math::{Angle, Fx, Vec2};
+use fixmunk_math::{Angle, Fx};
 
 impl Space {
     /// Adds a joint, and wakes its bodies.
@@ -120,14 +120,6 @@ impl Space {
         for index in 0..self.bodies[body].joints.len() {
             self.refresh_joint(self.bodies[body].joints[index]);
         }
-    }
-
-    /// From each body's centre of gravity to its anchor, in the body's frame.
-    pub(super) fn anchor_offsets(&self, joint: &JointRecord) -> [Vec2; 2] {
-        let anchors = joint.properties.kind.law().anchors();
-        [0, 1].map(|side| {
-            anchors[side] - self.movers[self.bodies[joint.bodies[side]].mover].inertia.centre
-        })
     }
 
     /// Where a joint's anchors are. They are measured from the bodies' origins, so that it does

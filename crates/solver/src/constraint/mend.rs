@@ -45,7 +45,8 @@ impl Space {
 
 impl Block {
     fn is_fragile(&self) -> bool {
-        self.rows().iter().any(Row::is_long_armed) && !self.tuning.lags()
+        (self.overhang > Wide::ONE || self.rows().iter().any(Row::is_long_armed))
+            && !self.tuning.lags()
     }
 
     /// The change in its bodies' motion that takes back what `poses` add to its error.
@@ -57,12 +58,16 @@ impl Block {
             self.gauge.measure(poses, &mut { self.strain.notch }, Rows::new(&mut rows, &tuning));
 
         let mut excess = [Wide::ZERO; 3];
-        for ((excess, now), before) in excess.iter_mut().zip(&rows).zip(self.rows()) {
+        // A lock's row comes first. What it lets through is wider at the anchors.
+        let slacks = [SLACK / self.overhang.max(Wide::ONE), SLACK, SLACK];
+        for (((excess, now), before), slack) in
+            excess.iter_mut().zip(&rows).zip(self.rows()).zip(slacks)
+        {
             // Its spring takes a quarter of an error away in each substep.
-            let allowed = before.error.abs() * 3 / 4 + SLACK;
+            let allowed = before.error.abs() * 3 / 4 + slack;
             *excess = now.error - now.error.clamp(-allowed, allowed);
         }
-        if excess.iter().all(|excess| excess.abs() <= SLACK) {
+        if excess.iter().zip(slacks).all(|(excess, slack)| excess.abs() <= slack) {
             return None;
         }
         len -= usize::from(rows[len - 1].is_range && excess[len - 1] == Wide::ZERO);

@@ -8,6 +8,7 @@ mod def;
 mod edit;
 mod ends;
 mod goal;
+mod grip;
 mod laned;
 mod mend;
 mod plan;

@@ -79,12 +79,14 @@ impl<'a> Joint<'a> {
             Wide::saturating_from_raw((i128::from(total.raw()) * mass) >> (32 - power).max(0))
         };
         let [x, y, angular] = state.strain.total;
+        let linear = WideVec2::new(real(x, shift), real(y, shift));
+        let leverage = self.properties().kind.law().leverage();
+        let about_grip = real(angular * leverage, rotary_power(a, b) + 2 * shift);
+        let to_grip = self.space.grips(self.record)[1] - self.space.anchor_offsets(self.record)[1];
+        let to_grip = self.b().rotation().rotate(to_grip);
         JointImpulse {
-            linear: WideVec2::new(real(x, shift), real(y, shift)),
-            angular: real(
-                angular * self.properties().kind.law().leverage(),
-                rotary_power(a, b) + 2 * shift,
-            ),
+            linear,
+            angular: about_grip + linear.y * to_grip.x - linear.x * to_grip.y,
             rotary: self.properties().kind.is_rotary(),
         }
     }
