@@ -27,7 +27,7 @@ impl Blast {
         Self { mouth: jet.mouth(), ruler: jet.ruler, force: heading.scale_wide(thrust), is_plain }
     }
 
-    /// The force at a body's centre of mass, which is here. With shadows there is none.
+    /// The force on a body with this centre of mass. A leak with shadows pushes elsewhere instead.
     #[inline]
     pub fn force_at(&self, jet: &Jet<'_>, centre: Vec2) -> WideVec2 {
         let force = match jet.def.end_width {

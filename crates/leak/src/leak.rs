@@ -42,7 +42,9 @@ impl Leak {
         let (state, mouth) = (State::new(&def), Mouth::new(def.origin, def.angle));
         let probe = Probe::new(&Geometry::Polygon(def.corners().into()), Fx::ZERO)?;
         let mut region = Region::new(probe, def.filter.into()).ignoring(def.body);
-        region.place(mouth.origin, mouth.axis);
+        if def.body.is_none() {
+            region.place(mouth.origin, mouth.angle);
+        }
         let is_even = def.tank.is_none() && def.pulse.is_none() && def.turbulence.is_none();
         let is_steady = is_even && def.body.is_none() && !def.shadows;
         let prepared =
@@ -102,7 +104,7 @@ impl Leak {
         *blast = mouth.map(|mouth| Blast::new(&prepared.jet(mouth), state.thrust, veer));
         match mouth {
             None => region.lift(),
-            Some(mouth) if def.body.is_some() => region.place(mouth.origin, mouth.axis),
+            Some(mouth) if def.body.is_some() => region.place(mouth.origin, mouth.angle),
             Some(_) => {}
         }
     }
@@ -140,6 +142,8 @@ impl Leak {
     }
 }
 
+/// This has meaning only within [`Leaks::apply`](crate::Leaks::apply), once the leak is aimed.
+#[doc(hidden)]
 impl Field for Leak {
     #[inline]
     fn region(&self) -> &Region {

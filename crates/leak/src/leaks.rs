@@ -30,7 +30,7 @@ impl Leaks {
         Self::default()
     }
 
-    /// Adds a leak. Its key ranks its events, and changes nothing else.
+    /// Adds a leak. Its key ranks its events and its force, in a sum that saturates at ±2³¹.
     pub fn add(&mut self, key: u64, def: LeakDef) -> Result<(), LeakError> {
         let Err(place) = self.search(key) else { return Err(LeakError::RepeatedKey(key)) };
         if self.leaks.len() >= limits::MAX_LEAKS {

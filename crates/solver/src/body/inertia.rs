@@ -105,8 +105,11 @@ impl Inertia {
         (self.gain != 0).then(|| self.mass * self.gyration_squared)
     }
 
-    /// The acceleration that a force gives a dynamic body, in raw units. It is the nearest to 31
-    /// bits, and saturates far beyond what the speed limit lets through.
+    /// The acceleration that a force gives a dynamic body, in raw units. It keeps 31 bits, and
+    /// saturates far beyond what the speed limit lets through.
+    ///
+    /// With `m` the place of the mass's leading bit, `inverse` is 2^(62 + m) / mass. The high half
+    /// of its product with the force then has `m − 18` fractional bits to spare.
     #[inline(always)]
     pub fn acceleration_from(&self, force: Wide) -> i64 {
         let (mut force, mut bits) = (force.raw(), (self.mass.raw() | 1).ilog2() as i32 - 18);

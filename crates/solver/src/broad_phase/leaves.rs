@@ -4,17 +4,22 @@
 
 use super::Finds;
 use super::tree::{Bounds, Tree};
-use crate::lanes::{FAN, Lanes};
+use crate::lanes::{FAN, Lanes, Sides};
 use fixmunk_math::Aabb;
+
+const MANY: u32 = 5;
 
 impl Tree {
     /// The leaves that each box overlaps, box by box. An empty box overlaps none.
+    ///
+    /// Where a box overlaps many children of a node, it keeps only those that `narrow` gives.
     #[inline(always)]
     pub fn leaves<'a>(
         &self,
         lanes: impl Lanes,
         boxes: &[Aabb],
         [level, next]: &'a mut [Finds; 2],
+        narrow: impl Fn(usize, &[Sides; 4]) -> u32,
     ) -> &'a Finds {
         let (nodes, mut roots) = (&self.nodes[..], level.refill(boxes.len()));
         for (seeker, bounds) in boxes.iter().enumerate() {
@@ -27,7 +32,11 @@ impl Tree {
                 if node.leaf {
                     below.add(lanes, [index; FAN], 1, seeker);
                 } else {
-                    let hits = lanes.at_most(&node.bounds, Bounds::from(boxes[seeker]).limits());
+                    let mut hits =
+                        lanes.at_most(&node.bounds, Bounds::from(boxes[seeker]).limits());
+                    if hits.count_ones() > MANY {
+                        hits &= narrow(seeker, &node.bounds);
+                    }
                     below.add(lanes, node.children, hits, seeker);
                 }
             }

@@ -8,7 +8,9 @@
 //!
 //! The centre is `√(a² + b²)` from a rectangle, and at least `max(a, b)` from any other region. A
 //! shape misses if that is more than its outer radius, and overlaps if the true distance is less than
-//! its inner one. What is left is judged by its corners. Lengths are quartered, so that every height fits 32 bits.
+//! its inner one. What is left is judged by its corners.
+//!
+//! Lengths are quartered, so that every height fits 32 bits.
 
 use crate::broad_phase::Proxy;
 use crate::lanes::{FAN, Four, Lanes, Quad, Sides, Simd, Window};
@@ -61,8 +63,8 @@ pub(super) struct Verdict {
 }
 
 impl Discs {
-    /// Stands for a free place, which nothing overlaps.
-    pub const NOTHING: Quad = [0, 0, 0, -4 * PADDING];
+    /// Stands for a free place. Both its radii become 0, so nothing overlaps it.
+    pub const NOTHING: Quad = [0, 0, -4, -4 * PADDING];
 
     #[inline(always)]
     pub fn of(proxy: &Proxy) -> Quad {
@@ -128,7 +130,9 @@ impl Fence {
                     (a * a + b * b - radius * radius).floor(32)
                 })
             } else {
-                both!(side => a.max(b) - [outer, at.constant((self.fit == Fit::Edges).into())][side])
+                // Near other corners, only a centre that is itself inside is sure.
+                let inside = inner.min(at.constant(i32::from(self.fit == Fit::Edges)));
+                [a.max(b) - outer, a.max(b) - inside]
             };
             verdict.may_overlap |= at.where_negative(past_outer).bits();
             verdict.overlaps |= at.where_negative(past_inner).bits();
@@ -136,27 +140,44 @@ impl Fence {
         verdict
     }
 
+    /// The boxes of a node of the broad phase that are not wholly past a line, one bit each.
+    #[inline(always)]
+    pub fn judge_boxes<L: Lanes>(&self, lanes: L, sides: &[Sides; 4]) -> u32 {
+        let mut near = 0;
+        for at in Window::covering(lanes, FAN) {
+            let mut highest = at.constant(i32::MIN);
+            for line in 0..4 {
+                // A node holds its maxima complemented, so each product is for the lowest corner.
+                let [x, y] = both!(axis => {
+                    let part = [self.cos, self.sin][axis][line];
+                    at.get(&sides[axis + 2 * usize::from(part < 0)]) * at.constant(part.abs())
+                });
+                highest = highest.max((x + y).floor(32) - at.constant(self.distance[line]));
+            }
+            near |= at.where_negative(highest - at.constant(PADDING)).bits();
+        }
+        near
+    }
+
     /// Whether a shape overlaps the region, if one of its corners is inside it or all are past one line.
     #[inline(always)]
     pub fn judge_corners(&self, simd: impl Simd, shape: &Placed) -> Option<bool> {
         shape.corners.first()?;
-        let (across, up) = (Four::new(simd, self.cos), Four::new(simd, self.sin));
-        let [x, y] = both!(axis => up.all(([shape.centre.x, shape.centre.y][axis] >> 2) as i32));
-        let centre = (x.times(across) + y.times(up)).round(30) - up.with(self.distance);
-        // The normals in the shape's frame.
-        let (cos, sin) = (up.all(shape.rot.cos_raw()), up.all(shape.rot.sin_raw()));
-        let (across, up) = (
-            (across.times(cos) + up.times(sin)).round(30),
-            (up.times(cos) + across.times(-sin)).round(30),
-        );
-        let (mut lowest, mut is_inside) = (up.all(i32::MAX), false);
+        let (cos, sin) = (Four::new(simd, self.cos), Four::new(simd, self.sin));
+        let all = |value: i32| Four::new(simd, [value; 4]);
+        let (x, y) = (all((shape.centre.x >> 2) as i32), all((shape.centre.y >> 2) as i32));
+        let centre = (x.times(cos) + y.times(sin)).round(30) - Four::new(simd, self.distance);
+        let turn = [all(shape.rot.cos_raw()), all(shape.rot.sin_raw())];
+        let local_cos = (cos.times(turn[0]) + sin.times(turn[1])).round(30);
+        let local_sin = (sin.times(turn[0]) + cos.times(-turn[1])).round(30);
+        let (mut lowest, mut is_inside) = (all(i32::MAX), false);
         for Corner { point, .. } in shape.corners {
-            let (x, y) = (up.all(point.x.raw()), up.all(point.y.raw()));
-            let heights = centre + (x.times(across) + y.times(up)).round(32);
-            (lowest, is_inside) = (lowest.min(heights), is_inside | heights.at_most(up.all(0)));
+            let rise = all(point.x.raw()).times(local_cos) + all(point.y.raw()).times(local_sin);
+            let heights = centre + rise.round(32);
+            (lowest, is_inside) = (lowest.min(heights), is_inside | heights.at_most(all(0)));
         }
         let is_inside = is_inside & (self.fit != Fit::Loose);
-        let is_outside = !lowest.at_most(up.all((shape.radius >> 2) as i32 + PADDING));
+        let is_outside = !lowest.at_most(all((shape.radius >> 2) as i32 + PADDING));
         (is_inside | is_outside).then_some(is_inside)
     }
 }

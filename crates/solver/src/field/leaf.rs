@@ -15,7 +15,7 @@ pub(super) struct Leaf {
     pub proxies: [u32; FAN],
     /// One bit for each shape that is [plain](crate::broad_phase::Proxy::is_plain).
     pub plain: u32,
-    /// One for each that is not its body's last. Of two shapes of one body, one at least is not.
+    /// One for each that does not end its body's list. Of two shapes of one body, one at least does not.
     pub linked: u32,
 }
 

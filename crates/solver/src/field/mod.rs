@@ -17,8 +17,10 @@ use fixmunk_math::{Vec2, WideVec2};
 use roll::Changes;
 use survey::Survey;
 
-/// The fields in a group.
+/// The most fields in a group.
 const GROUP: usize = 64;
+/// A group is smaller where its fields could visit more nodes than this, which bounds its buffers.
+const VISITS: usize = 1 << 16;
 
 /// Something that pushes the moving bodies in a [`Region`]. See [`Space::apply_fields`].
 pub trait Field {
@@ -70,7 +72,8 @@ impl Space {
         let mut buffers = self.local.fields.take().unwrap_or_default();
         let FieldBuffers { survey, changes, keys, centres, forces } = &mut *buffers;
         survey.start();
-        for group in fields.chunks_mut(GROUP) {
+        let nodes = self.broad_phase.moving.tree.node_count();
+        for group in fields.chunks_mut((VISITS / nodes.max(1)).clamp(1, GROUP)) {
             let mut regions = [group[0].region(); GROUP];
             regions.iter_mut().zip(&*group).for_each(|(region, field)| *region = field.region());
             let (slots, shares) = survey.run(self, &regions[..group.len()]);

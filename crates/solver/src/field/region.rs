@@ -7,7 +7,7 @@ use crate::shape::Placed;
 use crate::{Probe, Query};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
-use fixmunk_math::{Aabb, Rot, Vec2};
+use fixmunk_math::{Aabb, Angle, Rot, Vec2};
 
 /// A [`Probe`] with a place in the world, and the bodies that were last found in it.
 ///
@@ -53,9 +53,9 @@ impl Region {
         Self { ignored: body.into(), ..self }
     }
 
-    /// Puts it in the world, as a body with this position and rotation would.
-    pub fn place(&mut self, position: Vec2, rotation: Rot) {
-        self.place = Place::new(&self.probe, position, rotation);
+    /// Puts it in the world, as a body with this position and angle would.
+    pub fn place(&mut self, position: Vec2, angle: impl Into<Angle>) {
+        self.place = Place::new(&self.probe, position, Rot::from_angle(angle));
     }
 
     /// Takes it out of the world, so that all its bodies will leave.

@@ -4,7 +4,7 @@ use super::Region;
 use super::leaf::Leaves;
 use crate::broad_phase::{Finds, Site, sift};
 use crate::lanes::{FAN, Lanes, Simd, prefetch, with_lanes};
-use crate::narrow_phase::Gap;
+use crate::narrow_phase::{Gap, ROUNDING};
 use crate::store::Marks;
 use crate::{Filter, Space};
 use alloc::vec::Vec;
@@ -33,7 +33,7 @@ struct Haul {
 }
 
 impl Survey {
-    /// From now on, no shape may move until the last [`Self::run`].
+    /// Until the last [`Self::run`], no shape may move, or change its leaf. Waking does neither.
     pub fn start(&mut self) {
         self.leaves.forget();
     }
@@ -61,7 +61,13 @@ impl Survey {
     #[inline(always)]
     fn judge_leaves(&mut self, lanes: impl Lanes, space: &Space, regions: &[&Region]) {
         let layer = &space.broad_phase.moving;
-        let visits = layer.tree.leaves(lanes, &self.boxes, &mut self.visits);
+        let visits = layer.tree.leaves(
+            lanes,
+            &self.boxes,
+            &mut self.visits,
+            #[inline(always)]
+            |seeker, boxes| regions[seeker].place.fence.judge_boxes(lanes, boxes),
+        );
         let leaves = self.leaves.gather(lanes, layer, visits.found());
         self.movers.resize(self.movers.len().max(FAN * visits.found().len()), 0);
         self.hauls.clear();
@@ -126,7 +132,7 @@ impl Space {
     #[inline(never)]
     fn touches(&self, region: &Region, site: Site) -> bool {
         self.broad_phase[site].bounds.overlaps(region.place.bounds)
-            && Gap::within(&region.placed(), &self.placed(site), 0, 0)
+            && Gap::within(&region.placed(), &self.placed(site), 0, 2 * ROUNDING)
                 .is_ok_and(|gap| gap.separation <= 0)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::common::*;
 use crate::minkowski::{Figure, within_square};
-use fixmunk_math::{Fx, Rng, Rot, Vec2, WideVec2, fx, vec2};
+use fixmunk_math::{Fx, Rng, Vec2, WideVec2, fx, vec2};
 use fixmunk_solver::{
     BodyDef, BodyKind, Crossing, Field, Filter, Geometry, Query, Region, ShapeDef, SimdLevel, Space,
 };
@@ -37,7 +37,7 @@ impl Burst {
     fn new(number: usize, form: &Figure, query: Query, ignored: Option<u64>) -> Self {
         let Figure { position, angle, .. } = *form;
         let mut region = Region::new(form.probe(), query).ignoring(ignored);
-        region.place(position, Rot::from_angle(angle));
+        region.place(position, angle);
         Self { number, region, position, angle, query, ignored }
     }
 
@@ -142,7 +142,7 @@ fn fields_track_and_push_what_they_overlap_while_bodies_move_come_and_go() {
 #[test]
 fn a_shape_that_grazes_a_field_is_judged_exactly_at_any_size_and_place() {
     let (mut rng, mut inside) = (Rng::new(5, 0, 0), 0);
-    for round in 0..900 {
+    for round in 0..3000 {
         let (field_size, size) =
             [(fx!(1), fx!(0.02)), (fx!(6), fx!(3)), (fx!(4000), fx!(900))][round % 3];
         let position = within_square(&mut rng, 9000);
@@ -160,7 +160,7 @@ fn a_shape_that_grazes_a_field_is_judged_exactly_at_any_size_and_place() {
             inside += found;
         }
     }
-    assert!(inside > 5_000, "{inside}");
+    assert!(inside > 15_000, "{inside}");
 }
 
 #[test]
@@ -175,11 +175,22 @@ fn a_field_tracks_thousands_of_bodies_as_it_moves_and_loses_them_when_lifted() {
     let mut bursts = [Burst::new(0, &form, Query::ALL, None)];
     assert_eq!(check(&mut space.clone(), &mut bursts), [81 * 60; 2]);
     bursts[0].position = vec2(90, 0);
-    bursts[0].region.place(vec2(90, 0), Rot::IDENTITY);
+    bursts[0].region.place(vec2(90, 0), Fx::ZERO);
     assert_eq!(check(&mut space.clone(), &mut bursts), [90 * 60, 29 * 60]);
 
     bursts[0].region.lift();
     let mut left = 0;
     space.apply_fields(&mut bursts, |_, it| left += u32::from(matches!(it, Crossing::Leave(_))));
     assert_eq!((left, bursts[0].region.bodies()), (90 * 60, &[][..]));
+}
+
+#[test]
+fn a_rounded_shape_that_only_touches_a_field_is_in_it() {
+    let mut space = weightless();
+    let body = BodyDef::dynamic().angle(Fx::from_raw(60_830));
+    add(&mut space, body, unit_box().radius(fx!(0.25)));
+    let (geometry, position) =
+        (ShapeDef::rectangle(4, 2).geometry, vec2(Fx::from_raw(186_827), fx!(1.3)));
+    let form = Figure { geometry, radius: Fx::ZERO, position, angle: Fx::ZERO };
+    assert_eq!(check(&mut space, &mut [Burst::new(0, &form, Query::ALL, None)]), [1, 1]);
 }
