@@ -40,7 +40,7 @@ fn a_lone_joint_holds_and_adds_no_energy() {
 }
 
 #[test]
-#[ignore = "fails: a body that lands with a hundred times its mass welded on opens the joint by a tick's travel"]
+#[ignore = "fails: a joint opens by 0.25 m when a ball crushes one of its bodies, of a two-hundredth of the ball's mass"]
 fn joints_hold() {
     Search::new(60).assert(world_run(Recipe::passive(), 90), |run| {
         check::joint_error_is_bounded(run, fx!(0.15))
