@@ -34,10 +34,6 @@ impl<const N: usize> Pull<[i32; N]> {
         let mut pull = Self { push: [0; N], rest: [0; N], fall: [0; N] };
         let (powers, max_speeds) = scales(inertia, units);
         for axis in 0..N {
-            // Few forces come with a torque.
-            if axis == 2 && acceleration[axis] == 0 {
-                break;
-            }
             let max_speed = i64::from(max_speeds[axis]);
             let bound = 2 * max_speed * units.rate.value;
             let acceleration = seldom_limited(acceleration[axis], bound);

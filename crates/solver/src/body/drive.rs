@@ -1,7 +1,7 @@
 //! What acts on a body before any constraint does: damping, gravity and forces.
 
 use super::axes::Pull;
-use super::{BodyKind, BodyProperties, Inertia, Motion, Mover};
+use super::{BodyKind, BodyProperties, Inertia, Mover};
 use crate::Settings;
 use crate::lanes::Quad;
 use crate::long::{Long, raw, scale};
@@ -101,25 +101,29 @@ impl Mover {
         Velocity { linear, spin: keep(spin, spin_loss) }
     }
 
-    /// Whether anything but gravity accelerates it.
+    /// Whether a force accelerates it.
     #[inline(always)]
     pub(super) fn is_forced(&self) -> bool {
-        let Motion { force, torque, .. } = &self.motion;
-        force.x.raw() | force.y.raw() | torque.raw() != 0 && self.is_dynamic()
+        let force = &self.motion.force;
+        force.x.raw() | force.y.raw() != 0 && self.is_dynamic()
     }
 
+    /// What gravity and its force give it, if it is dynamic.
     #[inline(always)]
-    pub(super) fn acceleration(&self) -> [i64; 3] {
-        let (Long { x, y }, Motion { force, torque, .. }) =
-            (self.drive.gravity.into(), self.motion);
-        if !self.is_forced() {
-            return [x, y, 0];
-        }
-        let angular = if torque == Wide::ZERO { torque } else { self.inertia.spin_from(torque) };
+    pub(super) fn linear_acceleration(&self) -> [i64; 2] {
+        let (gravity, force) = (self.drive.gravity, self.motion.force);
         [
-            x + self.inertia.acceleration_from(force.x),
-            y + self.inertia.acceleration_from(force.y),
-            scale(angular.raw() >> 1, -15),
+            raw(gravity.x) + self.inertia.acceleration_from(force.x),
+            raw(gravity.y) + self.inertia.acceleration_from(force.y),
         ]
+    }
+
+    pub(super) fn acceleration(&self) -> [i64; 3] {
+        if !self.is_dynamic() {
+            return [0; 3];
+        }
+        let ([x, y], torque) = (self.linear_acceleration(), self.motion.torque);
+        let angular = if torque == Wide::ZERO { torque } else { self.inertia.spin_from(torque) };
+        [x, y, scale(angular.raw() >> 1, -15)]
     }
 }

@@ -17,8 +17,8 @@ use fixmunk_math::{Angle, Fx, Rot, Vec2, Wide, WideVec2};
 const FEW: usize = 32;
 
 impl Mover {
-    /// What pulls it, when that is more than gravity.
-    #[inline(always)]
+    /// What pulls it, when a torque or a rule has a part in that.
+    #[inline(never)]
     fn unusual_pull(&self, steered: Option<Velocity>, units: &Units) -> Pull<[i32; 3]> {
         let acceleration = match steered {
             None => self.acceleration(),
@@ -35,11 +35,12 @@ impl Mover {
     /// a rule has `steered` it to replaces the usual one.
     #[inline(always)]
     fn launch(&mut self, simd: impl Simd, steered: Option<Velocity>, units: &Units) -> [Quad; 3] {
-        let is_usual = steered.is_none() && !self.is_forced();
-        let pull = if is_usual {
-            self.drive.falling.load(simd)
-        } else {
+        let pull = if steered.is_some() || self.motion.torque != Wide::ZERO {
             self.unusual_pull(steered, units).load(simd)
+        } else if self.is_forced() {
+            Pull::new(self.linear_acceleration(), &self.inertia, units).load(simd)
+        } else {
+            self.drive.falling.load(simd)
         };
         let speed = if steered.is_none() { self.damped() } else { self.velocity() };
         let axes = Axes::new(simd, &self.inertia, units);

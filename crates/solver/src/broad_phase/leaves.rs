@@ -7,6 +7,7 @@ use super::tree::{Bounds, Tree};
 use crate::lanes::{FAN, Lanes, Sides};
 use fixmunk_math::Aabb;
 
+/// Past this many children of one node, a closer look is worth its cost.
 const MANY: u32 = 5;
 
 impl Tree {

@@ -110,6 +110,7 @@ impl Fence {
         }
     }
 
+    /// Judges eight shapes by their centres and radii.
     #[inline(always)]
     pub fn judge<L: Lanes>(&self, lanes: L, discs: &Discs) -> Verdict {
         let mut verdict = Verdict { may_overlap: 0, overlaps: 0 };
