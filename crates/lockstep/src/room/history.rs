@@ -34,8 +34,13 @@ impl<S: Simulation> History<S> {
         self.commands.extend(commands.iter().map(|command| (tick - 1, command.clone())));
         self.commands.drain(..self.place_of(tick.saturating_sub(self.span)));
         if self.states.back().is_none_or(|last| tick - last.tick() >= after.tick_rate().into()) {
-            self.states.drain(..self.states.len().saturating_sub(SECONDS - 1));
-            self.states.push_back(after.clone());
+            if self.states.len() < SECONDS {
+                self.states.push_back(after.clone());
+            } else {
+                // A fresh copy each second would leave the heap ever more full of holes.
+                self.states[0].clone_from(after);
+                self.states.rotate_left(1);
+            }
         }
     }
 
