@@ -60,8 +60,7 @@ impl Blast {
     }
 
     fn force_on_lane(&self, jet: &Jet<'_>, lane: Wide) -> WideVec2 {
-        let slant = jet.slant_of(lane);
-        slant.scale_wide(self.force.x) + slant.perp().scale_wide(self.force.y)
+        jet.slant_of(lane).rotate_wide(self.force)
     }
 }
 

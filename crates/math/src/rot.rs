@@ -122,6 +122,12 @@ impl Rot {
         WideVec2::new(scale(self.cos_raw()), scale(self.sin_raw()))
     }
 
+    /// [`Self::rotate`] for a force or an impulse.
+    #[inline]
+    pub fn rotate_wide(self, vector: WideVec2) -> WideVec2 {
+        self.scale_wide(vector.x) + self.perp().scale_wide(vector.y)
+    }
+
     /// The nearest [`Vec2`].
     #[inline]
     pub const fn to_vec2(self) -> Vec2 {

@@ -108,8 +108,7 @@ impl BodyMut<'_> {
 
     /// A vector of its frame, in the world's.
     fn turned(&self, local: WideVec2) -> WideVec2 {
-        let rotation = self.get().rotation();
-        rotation.scale_wide(local.x) + rotation.perp().scale_wide(local.y)
+        self.get().rotation().rotate_wide(local)
     }
 
     fn set_motion(&mut self, velocity: Velocity) -> Result<(), Error> {

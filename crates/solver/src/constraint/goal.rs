@@ -21,6 +21,17 @@ pub(crate) enum Form {
 }
 
 impl Form {
+    /// The angle at which it holds its two bodies, if it locks that as well.
+    #[inline(always)]
+    pub fn lock(self) -> Option<Angle> {
+        match self {
+            Self::Point { lock } | Self::Track { lock, .. } => lock,
+            _ => None,
+        }
+    }
+}
+
+impl Form {
     pub const POINT: Self = Self::Point { lock: None };
     /// The angle of `b` less that of `a`.
     pub const TURN: Self = Self::Turn { ratio: Fx::ONE };

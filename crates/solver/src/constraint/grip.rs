@@ -4,8 +4,8 @@
 //! lie as the anchors do make the same joint. A long arm turns a small wobble into a wide gap, so
 //! the solver moves both to where their arms, weighted by how easily each body turns, are shortest.
 
+use super::JointRecord;
 use super::laned::arms_are_short;
-use super::{Form, JointRecord};
 use crate::Space;
 use fixmunk_math::{Rot, Vec2, Wide};
 
@@ -21,11 +21,7 @@ impl Space {
     /// The same for the points at which it is held.
     pub(super) fn grips(&self, joint: &JointRecord) -> [Vec2; 2] {
         let (movers, [a, b]) = (self.joint_states[joint.state].movers, self.anchor_offsets(joint));
-        let (Form::Point { lock: Some(lock) } | Form::Track { lock: Some(lock), .. }) =
-            joint.properties.kind.law().form()
-        else {
-            return [a, b];
-        };
+        let Some(lock) = joint.properties.kind.law().form().lock() else { return [a, b] };
         if !joint.properties.is_stiff() || arms_are_short(self, movers, [a, b]) {
             return [a, b];
         }

@@ -73,7 +73,7 @@ pub(crate) trait Law {
     /// The rows that must hold, given where the two ends are.
     fn rows(&self, ends: &Ends, rows: &mut Rows) {
         let form = self.form();
-        if let Form::Point { lock: Some(lock) } | Form::Track { lock: Some(lock), .. } = form {
+        if let Some(lock) = form.lock() {
             rows.push(Axis::TURN, Goal::angle(ends.turn(Fx::ONE), lock));
         }
         match form {

@@ -86,7 +86,7 @@ impl<'a> Joint<'a> {
         let to_grip = self.b().rotation().rotate(to_grip);
         JointImpulse {
             linear,
-            angular: about_grip + linear.y * to_grip.x - linear.x * to_grip.y,
+            angular: about_grip + to_grip.cross_wide(linear),
             rotary: self.properties().kind.is_rotary(),
         }
     }

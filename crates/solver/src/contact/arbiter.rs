@@ -155,8 +155,7 @@ impl<'a> Arbiter<'a> {
         let Some(contact) = self.contact else { return WideVec2::ZERO };
         let [normal, tangent] =
             self.totals(contact).map(|speed| speed * self.reduced_mass(contact));
-        -self
-            .oriented(contact.normal.scale_wide(normal) + contact.normal.perp().scale_wide(tangent))
+        -self.oriented(contact.normal.rotate_wide(WideVec2::new(normal, tangent)))
     }
 
     /// The kinetic energy that it took in the last tick, by impact and by sliding.
