@@ -28,41 +28,18 @@ pub enum Falloff {
     Curve(Vec<Fx>),
 }
 
-/// Measures distances in lengths of a leak, with one multiplication.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Ruler {
-    length: u64,
-    /// 2⁶² over the length.
-    inverse: u64,
-}
-
-impl Ruler {
-    pub fn new(length: Fx) -> Self {
-        let length = i64::from(length.raw());
-        Self { length: length as u64, inverse: round::divide(1 << 62, length) as u64 }
-    }
-
-    /// The share of the length that lies beyond a raw distance.
-    #[inline(always)]
-    fn beyond(self, distance: u64) -> Wide {
-        let rest = self.length.saturating_sub(distance);
-        Wide::from_raw(((rest * self.inverse + (1 << 29)) >> 30) as i64)
-    }
-}
-
 impl Falloff {
-    /// The share at a distance in raw units.
+    /// The share at a `distance`, beyond which the share `left` of the `length` lies.
     #[inline(always)]
-    pub(crate) fn share(&self, distance: u64, ruler: Ruler) -> Wide {
-        let left = ruler.beyond(distance);
+    pub(crate) fn share(&self, left: Wide, distance: Fx, length: Fx) -> Wide {
         match self {
             Self::Linear => left,
-            _ if distance > ruler.length => Wide::ZERO,
+            _ if distance > length => Wide::ZERO,
             Self::Constant => Wide::ONE,
             Self::Quadratic => left * left,
             Self::Smooth => smoothstep(left),
             Self::InverseSquare(quarter) => {
-                let root = ratio(*quarter, *quarter + Fx::from_raw(distance as i32));
+                let root = ratio(*quarter, *quarter + distance);
                 root * root
             }
             Self::Curve(shares) => interpolate(shares, Wide::ONE - left),

@@ -7,14 +7,13 @@ use fixmunk_math::{Angle, Fx, Rot, Vec2, Wide, vec2};
 use fixmunk_solver::{Query, Space};
 
 use crate::LeakDef;
-use crate::falloff::{Ruler, ratio};
+use crate::falloff::ratio;
 use crate::shadow::first_struck;
 
 /// Where a leak is in the world. See [`Leak::jet`](crate::Leak::jet).
 #[derive(Clone, Copy, Debug)]
 pub struct Jet<'a> {
     pub(crate) def: &'a LeakDef,
-    pub(crate) ruler: Ruler,
     /// The middle of its mouth.
     pub origin: Vec2,
     /// The angle of its axis.
@@ -34,17 +33,6 @@ pub(crate) struct Mouth {
 impl Mouth {
     pub fn new(origin: Vec2, angle: Angle) -> Self {
         Self { origin, angle, axis: Rot::from_angle(angle) }
-    }
-
-    /// How far a point of the world is from the mouth along the axis, in raw units and without sign.
-    #[inline(always)]
-    pub fn depth_of(&self, world: Vec2) -> u64 {
-        let part = |to: Fx, from: Fx, unit: i32| {
-            (i64::from(to.raw()) - i64::from(from.raw())) * i64::from(unit)
-        };
-        let depth = part(world.x, self.origin.x, self.axis.cos_raw())
-            + part(world.y, self.origin.y, self.axis.sin_raw());
-        (depth.unsigned_abs() + (1 << 29)) >> 30
     }
 }
 
@@ -72,12 +60,6 @@ impl Jet<'_> {
 
     pub(crate) fn to_local(self, world: Vec2) -> Vec2 {
         self.axis.unrotate(world - self.origin)
-    }
-
-    /// The share of the force that reaches a point of the world.
-    #[inline]
-    pub(crate) fn share_at(&self, world: Vec2) -> Wide {
-        self.def.falloff.share(self.mouth().depth_of(world), self.ruler)
     }
 
     pub(crate) fn mouth(&self) -> Mouth {

@@ -4,10 +4,9 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use fixmunk_math::{Digest, Fx, Vec2, Wide, WideVec2};
-use fixmunk_solver::{Field, Geometry, Probe, Region, Space};
+use fixmunk_solver::{Field, Geometry, Probe, Ramp, Region, Space};
 
 use crate::blast::Blast;
-use crate::falloff::Ruler;
 use crate::jet::Mouth;
 use crate::shadow::Shadows;
 use crate::state::State;
@@ -30,7 +29,6 @@ pub struct Leak {
 #[derive(Debug)]
 struct Prepared {
     def: LeakDef,
-    ruler: Ruler,
     /// In the frame of its body, if it has one.
     mouth: Mouth,
     digest: u64,
@@ -47,8 +45,7 @@ impl Leak {
         }
         let is_even = def.tank.is_none() && def.pulse.is_none() && def.turbulence.is_none();
         let is_steady = is_even && def.body.is_none() && !def.shadows;
-        let prepared =
-            Prepared { ruler: Ruler::new(def.length), mouth, digest: digest_of(&def), def };
+        let prepared = Prepared { mouth, digest: digest_of(&def), def };
         Ok(Self { key, prepared: Arc::new(prepared), state, region, blast: None, is_steady })
     }
 
@@ -83,7 +80,7 @@ impl Leak {
     }
 
     /// The keys of the bodies that overlapped it in the last tick, ascending.
-    pub fn bodies(&self) -> &[u64] {
+    pub fn bodies(&self) -> Vec<u64> {
         self.region.bodies()
     }
 
@@ -117,12 +114,12 @@ impl Leak {
     /// Ends a tick with the pushes that are off centre, and returns the work of the whole tick.
     #[inline]
     pub(crate) fn finish(&self, space: &mut Space, shadows: &mut Shadows) -> u64 {
-        let mut work = 1 + self.bodies().len() as u64;
+        let mut work = 1 + self.region.body_count() as u64;
         if let Some(blast) =
             self.blast.as_ref().filter(|_| !self.is_steady && self.thrust() != Wide::ZERO)
         {
             let jet = self.prepared.jet(blast.mouth);
-            if jet.def.shadows && !self.bodies().is_empty() {
+            if jet.def.shadows && self.region.body_count() > 0 {
                 work += shadows.cast(&jet, self.region.probe(), space);
                 shadows.exposures().for_each(|lit| blast.push_exposed(&jet, lit, space));
             }
@@ -133,12 +130,13 @@ impl Leak {
 
     pub(crate) fn mix_into(&self, digest: Digest) -> Digest {
         let State { on, blowing, clock, left, thrust } = self.state;
-        let counts = (self.bodies().len() as u64) << 2 | u64::from(on) << 1 | u64::from(blowing);
-        let digest = digest
+        let counts =
+            (self.region.body_count() as u64) << 2 | u64::from(on) << 1 | u64::from(blowing);
+        digest
             .pair(self.key, self.prepared.digest)
             .pair(counts, clock)
-            .pair(left.raw() as u64, thrust.raw() as u64);
-        self.bodies().iter().fold(digest, |digest, &body| digest.word(body))
+            .pair(left.raw() as u64, thrust.raw() as u64)
+            .word(self.region.checksum())
     }
 }
 
@@ -157,11 +155,12 @@ impl Field for Leak {
 
     #[inline(always)]
     fn force_at(&self, centre: Vec2) -> WideVec2 {
-        match &self.blast {
-            None => WideVec2::ZERO,
-            Some(blast) if blast.is_plain => blast.plain_force_at(centre),
-            Some(blast) => self.prepared.force_at(blast, centre),
-        }
+        self.blast.as_ref().map_or(WideVec2::ZERO, |blast| self.prepared.force_at(blast, centre))
+    }
+
+    #[inline]
+    fn ramp(&self) -> Option<&Ramp> {
+        self.blast.as_ref().filter(|blast| blast.is_plain).map(|blast| &blast.ramp)
     }
 }
 
@@ -181,7 +180,7 @@ impl Prepared {
 
     #[inline]
     fn jet(&self, Mouth { origin, angle, axis }: Mouth) -> Jet<'_> {
-        Jet { def: &self.def, ruler: self.ruler, origin, angle, axis }
+        Jet { def: &self.def, origin, angle, axis }
     }
 }
 

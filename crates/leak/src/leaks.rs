@@ -44,7 +44,7 @@ impl Leaks {
     pub fn remove(&mut self, key: u64) -> Result<(), LeakError> {
         let leak = self.leaks.remove(self.place_of(key)?);
         let place = self.parted.partition_point(|&(other, _)| other < key);
-        self.parted.splice(place..place, leak.bodies().iter().map(|&body| (key, body)));
+        self.parted.splice(place..place, leak.bodies().into_iter().map(|body| (key, body)));
         Ok(())
     }
 
@@ -107,7 +107,7 @@ impl Leaks {
         });
         for event in &mut self.events[first_crossing..] {
             if let LeakEventKind::Leave { body, removed } = &mut event.kind {
-                *removed |= space.body_with_key(*body).is_none();
+                *removed |= !space.has_body_with_key(*body);
             }
         }
         for leak in &self.leaks {

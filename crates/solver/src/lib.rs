@@ -62,7 +62,7 @@ pub use contact::{Arbiter, ContactPoint};
 pub use draw::DebugDraw;
 pub use error::{Error, RefusedShape};
 pub use event::{Event, Party};
-pub use field::{Crossing, Field, Region};
+pub use field::{Crossing, Field, Ramp, Region};
 pub use handler::{Collision, Command, Handler, Handlers};
 pub use lanes::{SimdLevel, UnknownSimdLevel};
 pub use query::{Hit, Overlap, PointHit, Probe, Query};

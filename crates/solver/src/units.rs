@@ -5,9 +5,11 @@
 //! They measure a gap as the speed that would close it in one substep.
 
 use crate::checksum::Domain;
+use crate::lanes::{Simd, Sizes};
 use crate::limits;
 use crate::long::{Length, limit, raw, scale};
 use crate::settings::Settings;
+use fearless_simd::prelude::*;
 use fixmunk_math::{Fx, Wide, fx, wide};
 
 /// Shapes this close, in metres, begin a contact.
@@ -32,24 +34,28 @@ pub(crate) const MAX_GAP: i32 = 16_384 << 16;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Divisor {
     pub value: i64,
-    /// In Q1.63 and Q2.30. Each is a little too small, so that ties round towards zero.
-    inverse: i64,
+    /// The place of the value's leading bit, and 2³¹ times that bit over the value.
+    place: u32,
+    inverse: u32,
+    /// In Q2.30, and a little too small, so that ties round towards zero.
     pub rough_inverse: i32,
 }
 
 impl Divisor {
     fn new(value: u32) -> Self {
-        let (inverse, rough_inverse) =
-            (i64::MAX / i64::from(value), ((1 << 30) - 1) / value as i32);
-        Self { value: value.into(), inverse, rough_inverse }
+        let (place, rough_inverse) = (value.ilog2(), ((1 << 30) - 1) / value as i32);
+        let inverse = ((1 << (31 + place)) / u64::from(value)) as u32;
+        Self { value: value.into(), place, inverse, rough_inverse }
     }
 
-    /// The nearest quotient, and the rest. Exact for dividends under 2⁴⁷.
+    /// Quotients that are out by under ¾, and the exact rests, which wrap below zero. No quotient
+    /// may reach 2²⁷.
     #[inline(always)]
-    pub fn divide(self, dividend: i64) -> (i64, i32) {
-        let quotient =
-            ((i128::from(dividend << 1) * i128::from(self.inverse) + (1 << 63)) >> 64) as i64;
-        (quotient, (dividend - quotient * self.value) as i32)
+    pub fn divide<S: Simd>(self, dividend: Sizes<S>) -> (Sizes<S>, Sizes<S>) {
+        debug_assert!(dividend.reduce_max() >> 27 < self.value as u64, "a push is too large");
+        let leading = (dividend << 4 >> self.place) & u64::from(u32::MAX);
+        let quotient = (leading * u64::from(self.inverse) + (1 << 34)) >> 35;
+        (quotient, dividend - quotient * u64::from(self.value as u32))
     }
 }
 

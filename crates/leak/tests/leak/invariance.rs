@@ -154,7 +154,7 @@ proptest! {
                 _ => {}
             }
         }
-        let listed = rig.leaks.iter().flat_map(|leak| leak.bodies().iter().map(|&b| (leak.key(), b)));
+        let listed = rig.leaks.iter().flat_map(|leak| leak.bodies().into_iter().map(|b| (leak.key(), b)));
         prop_assert_eq!(inside, listed.collect());
     }
 }
@@ -183,10 +183,6 @@ fn a_warm_copy_keeps_its_buffers() {
     let mut rig = build(original(1));
     rig.step();
     let mut saved = rig.leaks.clone();
-    let buffers = |leaks: &Leaks| -> Vec<_> {
-        leaks.iter().map(|leak| (std::ptr::from_ref(leak), leak.bodies().as_ptr())).collect()
-    };
-    let before = buffers(&saved);
-    saved.clone_from(&rig.leaks);
-    assert_eq!(buffers(&saved), before);
+    assert!(saved.iter().any(|leak| !leak.bodies().is_empty()));
+    assert_eq!(allocation_counter::measure(|| saved.clone_from(&rig.leaks)).count_total, 0);
 }

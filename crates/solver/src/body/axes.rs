@@ -1,8 +1,8 @@
 //! A body's three axes: x, y and its angle. All are integrated at once, each at its own scale.
 
 use super::Inertia;
+use super::pull::Pull;
 use crate::lanes::{Four, Quad, Simd};
-use crate::long::{round, scale};
 use crate::units::Units;
 
 /// The axes of one body. The fourth value of each [`Four`] is zero.
@@ -14,82 +14,36 @@ pub(super) struct Axes<S: Simd> {
     max_speed: Four<S>,
 }
 
-/// What a steady acceleration does to each axis in a tick.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Pull<T> {
-    /// What it adds in each substep, in kernel units, and the rest of that division.
-    push: T,
-    rest: T,
-    /// How much further it makes the body go.
-    fall: T,
+/// The power of two that takes a speed along one axis to kernel units, and the greatest speed.
+#[derive(Clone, Copy)]
+pub(super) struct Scale {
+    pub power: i32,
+    pub max_speed: i32,
+}
+
+impl Scale {
+    #[inline(always)]
+    pub fn linear(units: &Units) -> Self {
+        Self { power: -units.shift, max_speed: units.max_speed }
+    }
+
+    /// Those of x, y and the angle.
+    #[inline(always)]
+    pub fn all(inertia: &Inertia, units: &Units) -> [Self; 3] {
+        let spin = Self { power: inertia.lever, max_speed: inertia.max_spin.raw() };
+        [Self::linear(units), Self::linear(units), spin]
+    }
 }
 
 /// A rest for each axis, as a body keeps them.
 pub(super) type Rests = [i16; 3];
 
-impl<const N: usize> Pull<[i32; N]> {
-    /// The pull of an acceleration along x and y and, if there are three, about the centre.
-    #[inline(always)]
-    pub fn new(acceleration: [i64; N], inertia: &Inertia, units: &Units) -> Self {
-        let mut pull = Self { push: [0; N], rest: [0; N], fall: [0; N] };
-        let (powers, max_speeds) = scales(inertia, units);
-        for axis in 0..N {
-            let max_speed = i64::from(max_speeds[axis]);
-            let bound = 2 * max_speed * units.rate.value;
-            let acceleration = seldom_limited(acceleration[axis], bound);
-            // The push is at most twice the greatest speed, which is far inside 32 bits.
-            let (push, rest) = units.rate.divide(scale(acceleration, powers[axis]));
-            // A whole step must fit, even at one tick a second.
-            let farthest = round(max_speed * units.tick, 24) as i32;
-            let fall = seldom_limited(
-                round(acceleration * units.fall, 24),
-                farthest.min(i32::MAX - farthest).into(),
-            ) as i32;
-            (pull.push[axis], pull.rest[axis], pull.fall[axis]) = (push as i32, rest, fall);
-        }
-        pull
-    }
-
-    #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> Pull<Four<S>> {
-        let [push, rest, fall] = [padded(self.push), padded(self.rest), padded(self.fall)];
-        Pull {
-            push: Four::new(simd, push),
-            rest: Four::new(simd, rest),
-            fall: Four::new(simd, fall),
-        }
-    }
-}
-
-/// Clamps `value` to ±`limit`, at the cost of a branch that is hardly ever taken.
-#[inline(always)]
-fn seldom_limited(value: i64, limit: i64) -> i64 {
-    if (value + limit) as u64 <= 2 * limit as u64 {
-        return value;
-    }
-    core::hint::cold_path();
-    limit * value.signum()
-}
-
-#[inline(always)]
-fn padded<const N: usize>(values: [i32; N]) -> Quad {
-    let mut all = [0; 4];
-    all[..N].copy_from_slice(&values);
-    all
-}
-
-/// For each axis, the power of two that takes a speed to kernel units, and the greatest speed.
-#[inline(always)]
-fn scales(inertia: &Inertia, units: &Units) -> (Quad, Quad) {
-    let (power, max_speed) = (-units.shift, units.max_speed);
-    ([power, power, inertia.lever, 0], [max_speed, max_speed, inertia.max_spin.raw(), 0])
-}
-
 impl<S: Simd> Axes<S> {
     #[inline(always)]
     pub fn new(simd: S, inertia: &Inertia, units: &Units) -> Self {
-        let (powers, max_speed) = scales(inertia, units);
-        let powers = Four::new(simd, powers);
+        let [x, y, spin] = Scale::all(inertia, units);
+        let max_speed = [x.max_speed, y.max_speed, spin.max_speed, 0];
+        let powers = Four::new(simd, [x.power, y.power, spin.power, 0]);
         let up = powers.max(powers.all(0));
         Self { up, down: up - powers, max_speed: Four::new(simd, max_speed) }
     }

@@ -1,7 +1,8 @@
 //! What acts on a body before any constraint does: damping, gravity and forces.
 
-use super::axes::Pull;
-use super::{BodyKind, BodyProperties, Inertia, Mover};
+use super::axes::Scale;
+use super::pull::Pull;
+use super::{BodyKind, BodyProperties, Motion, Mover};
 use crate::Settings;
 use crate::lanes::Quad;
 use crate::long::{Long, raw, scale};
@@ -31,7 +32,7 @@ impl Velocity {
 /// What drives a dynamic body, worked out from its properties and the settings.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Drive {
-    gravity: Vec2,
+    pub(super) gravity: Vec2,
     /// What gravity alone does along x and y.
     pub(super) falling: Pull<[i32; 2]>,
     /// The share of velocity, and of spin, that a tick takes away, in Q2.30.
@@ -54,7 +55,7 @@ impl Drive {
         let gravity = settings.gravity * body.gravity_scale;
         Self {
             gravity,
-            falling: Pull::new([raw(gravity.x), raw(gravity.y)], &Inertia::default(), units),
+            falling: Pull::new([raw(gravity.x), raw(gravity.y)], [Scale::linear(units); 2], units),
             loss,
             max_speed: body.max_speed.unwrap_or(Fx::MAX),
             is_damped: loss != [0; 2] || body.max_speed.is_some(),
@@ -101,28 +102,19 @@ impl Mover {
         Velocity { linear, spin: keep(spin, spin_loss) }
     }
 
-    /// Whether a force accelerates it.
+    /// Whether a force acts on it.
     #[inline(always)]
     pub(super) fn is_forced(&self) -> bool {
         let force = &self.motion.force;
-        force.x.raw() | force.y.raw() != 0 && self.is_dynamic()
-    }
-
-    /// What gravity and its force give it, if it is dynamic.
-    #[inline(always)]
-    pub(super) fn linear_acceleration(&self) -> [i64; 2] {
-        let (gravity, force) = (self.drive.gravity, self.motion.force);
-        [
-            raw(gravity.x) + self.inertia.acceleration_from(force.x),
-            raw(gravity.y) + self.inertia.acceleration_from(force.y),
-        ]
+        force.x.raw() | force.y.raw() != 0
     }
 
     pub(super) fn acceleration(&self) -> [i64; 3] {
         if !self.is_dynamic() {
             return [0; 3];
         }
-        let ([x, y], torque) = (self.linear_acceleration(), self.motion.torque);
+        let Motion { force, torque, .. } = self.motion;
+        let [x, y] = self.inertia.inverse_mass.acceleration(self.drive.gravity, force);
         let angular = if torque == Wide::ZERO { torque } else { self.inertia.spin_from(torque) };
         [x, y, scale(angular.raw() >> 1, -15)]
     }

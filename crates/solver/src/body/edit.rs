@@ -98,6 +98,12 @@ impl Space {
         self.body_keys.slot(key).map(|slot| Body::new(self, slot))
     }
 
+    /// Whether a body has this key. It is quicker than [`Self::body_with_key`].
+    #[inline]
+    pub fn has_body_with_key(&self, key: u64) -> bool {
+        self.body_keys.slot(key).is_some()
+    }
+
     /// Every body, in key order.
     pub fn bodies(&self) -> impl ExactSizeIterator<Item = Body<'_>> {
         self.bodies.sorted(|body| body.key).into_iter().map(|slot| Body::new(self, slot))

@@ -4,10 +4,11 @@
 //! body's share of an impulse, and they hold its spin as the speed at the end of its *lever*: a
 //! power of two near its radius of gyration. Arms are measured in levers, so all is near 1.
 
+use super::acceleration::InverseMass;
 use super::{BodyKind, BodyProperties, Moment};
 use crate::contact::{ARM_BITS, MAX_ARM};
 use crate::limits;
-use crate::long::{limit, raw, round, scale};
+use crate::long::{limit, raw, scale};
 use crate::shape::ShapeRecord;
 use crate::units::Units;
 use fixmunk_math::{Fx, Vec2, Wide};
@@ -26,19 +27,19 @@ pub(crate) struct Inertia {
     /// The longest arm of a contact: half as much again as its extent. The point midway between
     /// two outlines lies further out only when the body is deep inside another.
     pub max_arm: i32,
-    /// The 32 leading bits of 1 / mass.
-    inverse_mass: u32,
+    pub max_spin: Fx,
     /// Zero unless the body is dynamic.
     pub mass: Wide,
     /// The moment divided by the mass.
     pub gyration_squared: Wide,
     /// The centre of gravity, in the body's frame.
     pub centre: Vec2,
-    pub max_spin: Fx,
     /// The distance from the centre of gravity to the farthest point of any shape.
     pub extent: Fx,
     /// The least [inner radius](crate::shape::Hull::inner_radius) of any shape.
     pub inner: Fx,
+    /// Zero unless the body is dynamic. It is last so as to lie beside the force.
+    pub inverse_mass: InverseMass,
 }
 
 impl Inertia {
@@ -90,7 +91,7 @@ impl Inertia {
             lever: raw_lever as i32 - 16 - units.shift,
             gain: if turns { gain as i32 } else { 0 },
             max_arm: limit(scale(3 * raw(extent), ARM_BITS as i32 - 1 - raw_lever as i32), MAX_ARM),
-            inverse_mass: (((1 << (32 + mass.raw().ilog2())) - 1) / mass.raw() as u128) as u32,
+            inverse_mass: if dynamic { InverseMass::new(mass) } else { InverseMass::default() },
             mass: if dynamic { mass } else { Wide::ZERO },
             gyration_squared,
             centre,
@@ -103,23 +104,6 @@ impl Inertia {
     /// The moment of inertia, unless it is infinite.
     pub fn moment(&self) -> Option<Wide> {
         (self.gain != 0).then(|| self.mass * self.gyration_squared)
-    }
-
-    /// The acceleration that a force gives a dynamic body, in raw units. It keeps 31 bits, and
-    /// saturates far beyond what the speed limit lets through.
-    ///
-    /// With `m` the place of the mass's leading bit, `inverse` is 2^(62 + m) / mass. The high half
-    /// of its product with the force then has `m − 18` fractional bits to spare.
-    #[inline(always)]
-    pub fn acceleration_from(&self, force: Wide) -> i64 {
-        let (mut force, mut bits) = (force.raw(), (self.mass.raw() | 1).ilog2() as i32 - 18);
-        if bits < 1 {
-            core::hint::cold_path();
-            (force, bits) = (force.saturating_mul(2 << -bits), 1);
-        }
-        // An odd factor never gives a tie, so opposite forces give opposite accelerations.
-        let inverse = i64::from(self.inverse_mass) << 30 | 1;
-        round(((i128::from(force) * i128::from(inverse)) >> 64) as i64, bits as u32)
     }
 
     /// The change of spin that an angular impulse makes.

@@ -1,6 +1,7 @@
 //! Bodies. Each has a [`BodyRecord`], which seldom changes. Unless it is static it also has a
 //! [`Mover`], which holds all that a step reads and writes.
 
+mod acceleration;
 mod axes;
 mod catch;
 mod def;
@@ -8,8 +9,10 @@ mod drive;
 mod edit;
 mod handle;
 mod inertia;
-mod integrate;
+mod land;
+mod launch;
 mod mover;
+mod pull;
 mod view;
 
 pub(crate) use def::inside_world;
@@ -19,6 +22,7 @@ pub use drive::Velocity;
 pub use handle::BodyMut;
 pub(crate) use inertia::Inertia;
 pub(crate) use mover::{GROUND, Motion, Mover, Pose, Stance};
+pub(crate) use pull::Pulls;
 pub use view::Body;
 
 use crate::checksum::Domain;

@@ -3,60 +3,49 @@
 use crate::lanes::{FAN, Lanes};
 use alloc::vec::Vec;
 
-/// Nodes or items of a tree, each with the number of the *seeker* that found it.
+/// Nodes of a tree, each with the number of the *seeker* that found it.
 #[derive(Default)]
 pub(crate) struct Finds {
-    found: Vec<u32>,
+    nodes: Vec<u32>,
     seekers: Vec<u32>,
     len: usize,
 }
 
-/// Adds to some [`Finds`].
-pub(crate) struct Filler<'a> {
-    found: &'a mut [u32],
-    seekers: &'a mut [u32],
-    /// A copy of `total`, which can stay in a register.
-    len: usize,
-    total: &'a mut usize,
-}
-
 impl Finds {
     #[inline(always)]
-    pub fn found(&self) -> &[u32] {
-        &self.found[..self.len]
+    pub fn nodes(&self) -> &[u32] {
+        &self.nodes[..self.len]
     }
 
     #[inline(always)]
-    pub fn iter(&self) -> impl Iterator<Item = (u32, usize)> {
-        self.found().iter().zip(&self.seekers).map(|(&found, &seeker)| (found, seeker as usize))
+    pub fn seeker(&self, find: usize) -> usize {
+        self.seekers[find] as usize
     }
 
-    /// Empties it, with room for so many calls to [`Filler::add`].
     #[inline(always)]
-    pub fn refill(&mut self, calls: usize) -> Filler<'_> {
-        let room = self.found.len().max(FAN * calls);
-        let [found, seekers] = [&mut self.found, &mut self.seekers].map(|column| {
-            column.resize(room, 0);
-            &mut column[..room]
-        });
-        self.len = 0;
-        Filler { found, seekers, len: 0, total: &mut self.len }
-    }
-}
-
-impl Filler<'_> {
-    #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.len
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (u32, usize)> {
+        self.nodes().iter().zip(&self.seekers).map(|(&node, &seeker)| (node, seeker as usize))
     }
 
-    /// Adds the candidates whose bits are in `set`.
+    /// Replaces its contents. For each item, `batch` gives eight nodes, the set of those that are
+    /// found, and their seeker.
     #[inline(always)]
-    pub fn add(&mut self, lanes: impl Lanes, candidates: [u32; FAN], set: u32, seeker: usize) {
-        let places = self.len..self.len + FAN;
-        self.found[places.clone()].copy_from_slice(&lanes.keep(candidates, set));
-        self.seekers[places].fill(seeker as u32);
-        self.len += set.count_ones() as usize;
-        *self.total = self.len;
+    pub(super) fn refill<T>(
+        &mut self,
+        lanes: impl Lanes,
+        items: impl ExactSizeIterator<Item = T>,
+        mut batch: impl FnMut(T) -> ([u32; FAN], u8, usize),
+    ) {
+        let room = self.nodes.len().max(FAN * items.len());
+        self.nodes.resize(room, 0);
+        self.seekers.resize(room, 0);
+        let (nodes, seekers, mut len) = (&mut self.nodes[..room], &mut self.seekers[..room], 0_u32);
+        for item in items {
+            let ((found, set, seeker), places) = (batch(item), len as usize..len as usize + FAN);
+            nodes[places.clone()].copy_from_slice(&lanes.keep(found, set.into()));
+            seekers[places].fill(seeker as u32);
+            len += set.count_ones();
+        }
+        self.len = len as usize;
     }
 }

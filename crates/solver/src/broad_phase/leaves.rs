@@ -1,46 +1,69 @@
-//! Finds the leaves of a [`Tree`] that each of many boxes overlaps.
+//! Finds the leaves of a [`Tree`] that each of many seekers reaches.
 //!
-//! All the boxes go down a level together, so no test waits for the one before it.
+//! All the seekers go down a level together, so no test waits for the one before it. A level's
+//! tests are all made before any result is used, which keeps each chain of instructions short.
 
 use super::Finds;
-use super::tree::{Bounds, Tree};
+use super::tree::Tree;
 use crate::lanes::{FAN, Lanes, Sides};
-use fixmunk_math::Aabb;
+use alloc::vec::Vec;
 
-/// Past this many children of one node, a closer look is worth its cost.
-const MANY: u32 = 5;
+/// How close a look at a node's boxes is worth its cost. Only just above the leaves is a close one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Closeness {
+    Rough,
+    Close,
+}
+
+/// The buffers of [`Tree::leaves`].
+#[derive(Default)]
+pub(crate) struct Descent {
+    level: Finds,
+    next: Finds,
+    hits: Vec<u8>,
+}
 
 impl Tree {
-    /// The leaves that each box overlaps, box by box. An empty box overlaps none.
-    ///
-    /// Where a box overlaps many children of a node, it keeps only those that `narrow` gives.
+    /// The leaves that each seeker reaches, seeker by seeker. `seekers` says which take part, and
+    /// `reaches` which boxes of a node one reaches, with a bit for each.
     #[inline(always)]
     pub fn leaves<'a>(
         &self,
         lanes: impl Lanes,
-        boxes: &[Aabb],
-        [level, next]: &'a mut [Finds; 2],
-        narrow: impl Fn(usize, &[Sides; 4]) -> u32,
+        seekers: impl ExactSizeIterator<Item = bool>,
+        Descent { level, next, hits }: &'a mut Descent,
+        reaches: impl Fn(usize, &[Sides; 4], Closeness) -> u8,
     ) -> &'a Finds {
-        let (nodes, mut roots) = (&self.nodes[..], level.refill(boxes.len()));
-        for (seeker, bounds) in boxes.iter().enumerate() {
-            roots.add(lanes, [self.root; FAN], (self.len > 0 && !bounds.is_empty()).into(), seeker);
-        }
-        while level.found().iter().any(|&node| !nodes[node as usize].leaf) {
-            let mut below = next.refill(level.found().len());
-            for (index, seeker) in level.iter() {
-                let node = &nodes[index as usize];
-                if node.leaf {
-                    below.add(lanes, [index; FAN], 1, seeker);
-                } else {
-                    let mut hits =
-                        lanes.at_most(&node.bounds, Bounds::from(boxes[seeker]).limits());
-                    if hits.count_ones() > MANY {
-                        hits &= narrow(seeker, &node.bounds);
-                    }
-                    below.add(lanes, node.children, hits, seeker);
-                }
+        let (nodes, root, has_items) = (&self.nodes[..], [self.root; FAN], self.len > 0);
+        level.refill(
+            lanes,
+            seekers.enumerate(),
+            #[inline(always)]
+            |(seeker, seeks)| (root, (seeks & has_items).into(), seeker),
+        );
+        let mut branches = nodes.get(self.root as usize).map_or(0, |root| u8::from(!root.leaf));
+        while core::mem::take(&mut branches) != 0 {
+            hits.resize(hits.len().max(level.nodes().len()), 0);
+            for ((node, seeker), hits) in level.iter().zip(&mut hits[..]) {
+                let node = &nodes[node as usize];
+                let closeness =
+                    if node.branches == 0 { Closeness::Close } else { Closeness::Rough };
+                *hits = reaches(seeker, &node.bounds, closeness);
             }
+            next.refill(
+                lanes,
+                level.iter().zip(&hits[..]),
+                #[inline(always)]
+                |((index, seeker), &hits)| {
+                    let node = &nodes[index as usize];
+                    if node.leaf {
+                        core::hint::cold_path();
+                        return ([index; FAN], (hits != 0).into(), seeker);
+                    }
+                    branches |= hits & node.branches;
+                    (node.children, hits, seeker)
+                },
+            );
             core::mem::swap(level, next);
         }
         level

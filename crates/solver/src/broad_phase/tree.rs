@@ -19,7 +19,7 @@ const STACK: usize = 7 * DEPTH;
 
 /// A box as (min x, min y, !max x, !max y), so that a union is four minima and an overlap four `≤`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Bounds(pub Quad);
+pub(crate) struct Bounds(pub Quad);
 
 impl Bounds {
     pub const EMPTY: Self = Self([i32::MAX; 4]);
@@ -80,6 +80,8 @@ pub(super) struct Node {
     /// Its place in its parent: the parent's index times eight, plus which child it is.
     pub place: u32,
     pub leaf: bool,
+    /// The children that are not leaves, one bit each.
+    pub branches: u8,
 }
 
 impl Node {
@@ -239,7 +241,13 @@ impl Tree {
 
     /// Makes a node of up to eight entries, with no parent yet.
     pub(super) fn add_node(&mut self, leaf: bool, entries: &[Entry]) -> Entry {
-        self.nodes.push(Node { bounds: [[0; FAN]; 4], children: [NONE; FAN], place: NONE, leaf });
+        self.nodes.push(Node {
+            bounds: [[0; FAN]; 4],
+            children: [NONE; FAN],
+            place: NONE,
+            leaf,
+            branches: 0,
+        });
         self.fill(self.nodes.len() as u32 - 1, entries)
     }
 
@@ -263,6 +271,9 @@ impl Tree {
             self.places[entry.id as usize] = place;
         } else {
             self.nodes[entry.id as usize].place = place;
+            let is_branch = u8::from(!self.nodes[entry.id as usize].leaf);
+            let branches = &mut self.nodes[id as usize].branches;
+            *branches = *branches & !(1 << child) | is_branch << child;
         }
     }
 }

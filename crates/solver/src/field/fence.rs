@@ -1,19 +1,20 @@
 //! Four lines around a region, which settle most shapes without the narrow phase.
 //!
-//! With `h` a centre's height above a line, and opposite lines paired:
+//! A shape misses if its centre is further from the region than its outer radius, and overlaps if
+//! it is nearer than its inner one. What is left is judged by its corners. With `h` a centre's
+//! height above a line, and opposite lines paired, it is `√(a² + b²)` from a rectangle:
 //!
 //! ```text
 //! a = max(h₀, h₂, 0)    b = max(h₁, h₃, 0)
 //! ```
 //!
-//! The centre is `√(a² + b²)` from a rectangle, and at least `max(a, b)` from any other region. A
-//! shape misses if that is more than its outer radius, and overlaps if the true distance is less than
-//! its inner one. What is left is judged by its corners.
+//! From any other region it is at least `max(a, b)`. It is exactly that far where it could move by
+//! as much without crossing a second line.
 //!
 //! Lengths are quartered, so that every height fits 32 bits.
 
 use crate::broad_phase::Proxy;
-use crate::lanes::{FAN, Four, Lanes, Quad, Sides, Simd, Window};
+use crate::lanes::{FAN, Four, Int, Lanes, Quad, Sides, Simd, Window};
 use crate::long::{Long, Turn, alignment};
 use crate::macros::both;
 use crate::shape::{Corner, Placed};
@@ -32,6 +33,8 @@ pub(super) struct Fence {
     cos: Quad,
     sin: Quad,
     distance: Quad,
+    /// Minus the last two distances.
+    opposite: [i32; 2],
     fit: Fit,
 }
 
@@ -58,8 +61,8 @@ pub(super) struct Discs {
 /// Sets of the shapes of [`Discs`], one bit each.
 #[derive(Clone, Copy)]
 pub(super) struct Verdict {
-    pub may_overlap: u32,
-    pub overlaps: u32,
+    pub may_overlap: u8,
+    pub overlaps: u8,
 }
 
 impl Discs {
@@ -88,26 +91,30 @@ impl Fence {
     pub fn new(region: &Placed, Aabb { min, max }: Aabb) -> Self {
         let corners = region.corners;
         if region.radius > 0 || !(3..=4).contains(&corners.len()) {
-            let (right, up) = (Rot::IDENTITY, Rot::IDENTITY.perp());
-            let sides = [(max, right), (max, up), (min, -right), (min, -up)];
-            return Self::of(sides.map(|(point, normal)| (point.into(), normal)), Fit::Loose);
+            let points = [max, max, min, min].map(Long::from);
+            return Self::of(points, quarter_turns(Rot::IDENTITY), Fit::Loose);
         }
-        let edge = |index: usize| corners[index % corners.len()];
-        let lines = core::array::from_fn(|index| {
-            (region.world(edge(index).point.into()), edge(index).normal.turned(region.rot))
-        });
-        let is_square = |index| alignment(edge(index).normal, edge(index + 1).normal) == 0;
-        Self::of(lines, if (0..4).all(is_square) { Fit::Rectangle } else { Fit::Edges })
+        let edges: [Corner; 4] = core::array::from_fn(|index| corners[index % corners.len()]);
+        let points = edges.map(|edge| region.world(edge.point.into()));
+        let normal = |edge: Corner| edge.normal.turned(region.rot);
+        if (0..4).all(|line| alignment(edges[line].normal, edges[(line + 1) % 4].normal) == 0) {
+            Self::of(points, quarter_turns(normal(edges[0])), Fit::Rectangle)
+        } else {
+            Self::of(points, edges.map(normal), Fit::Edges)
+        }
     }
 
     /// From a point and the normal of each line.
-    fn of(lines: [(Long, Rot); 4], fit: Fit) -> Self {
-        Self {
-            cos: lines.map(|(_, normal)| normal.cos_raw()),
-            sin: lines.map(|(_, normal)| normal.sin_raw()),
-            distance: lines.map(|(point, normal)| (point.dot(normal) >> 2) as i32 - DOUBT),
-            fit,
-        }
+    fn of(points: [Long; 4], normals: [Rot; 4], fit: Fit) -> Self {
+        let distance: Quad =
+            core::array::from_fn(|line| (points[line].dot(normals[line]) >> 2) as i32 - DOUBT);
+        let (cos, sin) = (normals.map(Rot::cos_raw), normals.map(Rot::sin_raw));
+        Self { cos, sin, distance, opposite: [-distance[2], -distance[3]], fit }
+    }
+
+    /// The normal of a line, and a quartered distance along it that nothing in the region is at.
+    pub fn bound(&self, line: usize) -> ([i32; 2], i32) {
+        ([self.cos[line], self.sin[line]], self.distance[line] + PADDING)
     }
 
     /// Judges eight shapes by their centres and radii.
@@ -115,49 +122,53 @@ impl Fence {
     pub fn judge<L: Lanes>(&self, lanes: L, discs: &Discs) -> Verdict {
         let mut verdict = Verdict { may_overlap: 0, overlaps: 0 };
         for at in Window::covering(lanes, FAN) {
-            let (x, y) = (at.get(&discs.x), at.get(&discs.y));
-            let (inner, outer) = (at.get(&discs.inner), at.get(&discs.outer));
-            let [a, b] = both!(pair => {
-                let [near, far] = both!(side => {
-                    let line = pair + 2 * side;
-                    let (cos, sin) = (at.constant(self.cos[line]), at.constant(self.sin[line]));
-                    (x * cos + y * sin).floor(30) - at.constant(self.distance[line])
-                });
-                near.max(far).max(at.constant(0))
-            });
-            let [past_outer, past_inner] = if self.fit == Fit::Rectangle {
-                both!(side => {
-                    let radius = [outer, inner][side];
-                    (a * a + b * b - radius * radius).floor(32)
-                })
-            } else {
-                // Near other corners, only a centre that is itself inside is sure.
-                let inside = inner.min(at.constant(i32::from(self.fit == Fit::Edges)));
-                [a.max(b) - outer, a.max(b) - inside]
+            let centre = [at.get(&discs.x), at.get(&discs.y)];
+            let radii = [at.get(&discs.outer), at.get(&discs.inner)];
+            let [past_outer, past_inner] = match self.fit {
+                Fit::Rectangle => self.past_rectangle(at, centre, radii),
+                Fit::Edges | Fit::Loose => self.past_lines(at, centre, radii),
             };
-            verdict.may_overlap |= at.where_negative(past_outer).bits();
-            verdict.overlaps |= at.where_negative(past_inner).bits();
+            verdict.may_overlap |= at.where_negative(past_outer).bits() as u8;
+            verdict.overlaps |= at.where_negative(past_inner).bits() as u8;
         }
         verdict
     }
 
-    /// The boxes of a node of the broad phase that are not wholly past a line, one bit each.
+    /// For each radius, a number that is negative if it reaches from the centre to the rectangle.
     #[inline(always)]
-    pub fn judge_boxes<L: Lanes>(&self, lanes: L, sides: &[Sides; 4]) -> u32 {
-        let mut near = 0;
-        for at in Window::covering(lanes, FAN) {
-            let mut highest = at.constant(i32::MIN);
-            for line in 0..4 {
-                // A node holds its maxima complemented, so each product is for the lowest corner.
-                let [x, y] = both!(axis => {
-                    let part = [self.cos, self.sin][axis][line];
-                    at.get(&sides[axis + 2 * usize::from(part < 0)]) * at.constant(part.abs())
-                });
-                highest = highest.max((x + y).floor(32) - at.constant(self.distance[line]));
-            }
-            near |= at.where_negative(highest - at.constant(PADDING)).bits();
-        }
-        near
+    fn past_rectangle<L: Lanes>(
+        &self,
+        at: Window<L>,
+        [x, y]: [Int<L>; 2],
+        radii: [Int<L>; 2],
+    ) -> [Int<L>; 2] {
+        let (cos, sin) = (at.constant(self.cos[0]), at.constant(self.sin[0]));
+        let rises = [(x * cos + y * sin).floor(30), (y * cos - x * sin).floor(30)];
+        let [a, b] = both!(line => {
+            let above = rises[line] - at.constant(self.distance[line]);
+            above.max(at.constant(self.opposite[line]) - rises[line]).max(at.constant(0))
+        });
+        both!(side => (a * a + b * b - radii[side] * radii[side]).floor(32))
+    }
+
+    /// The same for any region, where the outer radius may reach it and where the inner one must.
+    #[inline(always)]
+    fn past_lines<L: Lanes>(
+        &self,
+        at: Window<L>,
+        [x, y]: [Int<L>; 2],
+        [outer, inner]: [Int<L>; 2],
+    ) -> [Int<L>; 2] {
+        let [[h0, h2], [h1, h3]] = both!(pair => both!(side => {
+            let line = pair + 2 * side;
+            let (cos, sin) = (at.constant(self.cos[line]), at.constant(self.sin[line]));
+            (x * cos + y * sin).floor(30) - at.constant(self.distance[line])
+        }));
+        let (a, b) = (h0.max(h2), h1.max(h3));
+        let (highest, second) =
+            (a.max(b).max(at.constant(0)), a.min(b).max(h0.min(h2)).max(h1.min(h3)));
+        let inner = if self.fit == Fit::Loose { at.constant(0) } else { inner };
+        [highest - outer, (highest - inner).max(second + highest.min(inner))]
     }
 
     /// Whether a shape overlaps the region, if one of its corners is inside it or all are past one line.
@@ -171,14 +182,20 @@ impl Fence {
         let turn = [all(shape.rot.cos_raw()), all(shape.rot.sin_raw())];
         let local_cos = (cos.times(turn[0]) + sin.times(turn[1])).round(30);
         let local_sin = (sin.times(turn[0]) + cos.times(-turn[1])).round(30);
-        let (mut lowest, mut is_inside) = (all(i32::MAX), false);
+        let mut lowest = all(i32::MAX);
         for Corner { point, .. } in shape.corners {
             let rise = all(point.x.raw()).times(local_cos) + all(point.y.raw()).times(local_sin);
             let heights = centre + rise.round(32);
-            (lowest, is_inside) = (lowest.min(heights), is_inside | heights.at_most(all(0)));
+            if heights.at_most(all(0)) {
+                return (self.fit != Fit::Loose).then_some(true);
+            }
+            lowest = lowest.min(heights);
         }
-        let is_inside = is_inside & (self.fit != Fit::Loose);
         let is_outside = !lowest.at_most(all((shape.radius >> 2) as i32 + PADDING));
-        (is_inside | is_outside).then_some(is_inside)
+        is_outside.then_some(false)
     }
+}
+
+fn quarter_turns(first: Rot) -> [Rot; 4] {
+    [first, first.perp(), -first, -first.perp()]
 }

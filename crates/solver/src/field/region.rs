@@ -1,5 +1,6 @@
 //! Where a field acts, and which bodies were there.
 
+use super::corridor::Corridor;
 use super::fence::Fence;
 use super::roll::Roll;
 use crate::lanes::PLAIN;
@@ -25,8 +26,10 @@ pub struct Region {
 /// All that follows from a position and a rotation.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Place {
+    pub is_in_world: bool,
     pub bounds: Aabb,
     pub fence: Fence,
+    pub corridor: Corridor,
     position: Vec2,
     rotation: Rot,
 }
@@ -35,7 +38,9 @@ impl Place {
     fn new(probe: &Probe, position: Vec2, rotation: Rot) -> Self {
         let placed = probe.0.placed(position, rotation);
         let bounds = placed.bounds(PLAIN);
-        Self { bounds, fence: Fence::new(&placed, bounds), position, rotation }
+        let fence = Fence::new(&placed, bounds);
+        let corridor = Corridor::new(placed.corners, bounds, &fence);
+        Self { is_in_world: true, bounds, fence, corridor, position, rotation }
     }
 }
 
@@ -43,7 +48,7 @@ impl Region {
     /// A region that sees the shapes that `query` does. It is nowhere until it is
     /// [placed](Self::place).
     pub fn new(probe: Probe, query: Query) -> Self {
-        let place = Place { bounds: Aabb::EMPTY, ..Place::new(&probe, Vec2::ZERO, Rot::IDENTITY) };
+        let place = Place { is_in_world: false, ..Place::new(&probe, Vec2::ZERO, Rot::IDENTITY) };
         Self { probe: Arc::new(probe), query, ignored: None, place, bodies: Roll::default() }
     }
 
@@ -60,7 +65,7 @@ impl Region {
 
     /// Takes it out of the world, so that all its bodies will leave.
     pub fn lift(&mut self) {
-        self.place.bounds = Aabb::EMPTY;
+        self.place.is_in_world = false;
     }
 
     /// Its form.
@@ -69,9 +74,20 @@ impl Region {
     }
 
     /// The keys of the bodies that were last found in it, ascending.
+    pub fn bodies(&self) -> Vec<u64> {
+        self.bodies.sorted()
+    }
+
+    /// The number of its [bodies](Self::bodies).
     #[inline]
-    pub fn bodies(&self) -> &[u64] {
-        self.bodies.keys()
+    pub fn body_count(&self) -> usize {
+        self.bodies.len()
+    }
+
+    /// A hash of its [bodies](Self::bodies), which costs nothing.
+    #[inline]
+    pub fn checksum(&self) -> u64 {
+        self.bodies.checksum()
     }
 
     /// Restores its [bodies](Self::bodies).

@@ -1,23 +1,24 @@
-//! A roll call: keeps a sorted list of keys up to date from keys that come in no defined order.
+//! A roll call: finds what has changed in a set of keys that come in no defined order.
 //!
-//! That order seldom changes, and most bodies stay in a field from one tick to the next. So only
-//! the stretch in which the answers differ from the last ones is sorted.
+//! That order seldom changes, and most bodies stay in a field from one tick to the next. So the old
+//! and the new list are walked side by side, and only the keys that are out of step get sorted.
 
 use super::Crossing;
 use crate::lanes::prefetch;
 use crate::macros::clone_in_place;
 use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
+use fixmunk_math::Digest;
 
 /// A set of keys.
 #[derive(Debug, Default)]
 pub(super) struct Roll {
-    sorted: Vec<u64>,
-    /// The same keys, in the order in which they last answered. It reaches no result.
-    answers: Vec<u64>,
+    /// In the order in which they last answered, which reaches no result.
+    keys: Vec<u64>,
+    checksum: u64,
 }
 
-clone_in_place!(Roll { sorted, answers });
+clone_in_place!(Roll { keys, checksum });
 
 /// What a call has changed, ascending.
 #[derive(Default)]
@@ -30,57 +31,82 @@ impl Roll {
     pub fn new(mut keys: Vec<u64>) -> Self {
         keys.sort_unstable();
         keys.dedup();
-        Self { sorted: keys.clone(), answers: keys }
+        Self { checksum: checksum_of(&keys), keys }
     }
 
     #[inline]
-    pub fn keys(&self) -> &[u64] {
-        &self.sorted
+    pub fn len(&self) -> usize {
+        self.keys.len()
+    }
+
+    #[inline]
+    pub fn checksum(&self) -> u64 {
+        self.checksum
+    }
+
+    pub fn sorted(&self) -> Vec<u64> {
+        let mut keys = self.keys.clone();
+        keys.sort_unstable();
+        keys
     }
 
     /// Starts to fetch what a call reads first.
     #[inline]
     pub fn prefetch(&self) {
-        self.answers.first().into_iter().chain(self.answers.last()).for_each(prefetch);
+        self.keys.first().into_iter().chain(self.keys.last()).for_each(prefetch);
     }
 
     /// Makes it the `answers`, which are distinct. Unless it gives `false`, it has set `changes`.
     #[inline]
     pub fn call(&mut self, answers: &[u64], changes: &mut Changes) -> bool {
-        let differs = self.answers != answers;
+        let differs = self.keys != answers;
         if differs {
-            changes.find(&self.answers, answers);
-            answers.clone_into(&mut self.answers);
-            self.amend(changes);
+            changes.find(&self.keys, answers);
+            answers.clone_into(&mut self.keys);
+            let change = checksum_of(&changes.entered).wrapping_sub(checksum_of(&changes.left));
+            self.checksum = self.checksum.wrapping_add(change);
         }
         differs
     }
+}
 
-    fn amend(&mut self, Changes { left, entered }: &Changes) {
-        let mut left = left.iter().peekable();
-        self.sorted.retain(|key| left.next_if_eq(&key).is_none());
-        // Merges from the end, so that no key moves twice.
-        let mut unmoved = self.sorted.len();
-        self.sorted.extend(entered);
-        for (before, &key) in entered.iter().enumerate().rev() {
-            let place = self.sorted[..unmoved].partition_point(|&other| other < key);
-            self.sorted.copy_within(place..unmoved, place + before + 1);
-            (self.sorted[place + before], unmoved) = (key, place);
-        }
-    }
+fn checksum_of(keys: &[u64]) -> u64 {
+    keys.iter().map(|&key| Digest::new(key).finish()).fold(0, u64::wrapping_add)
 }
 
 impl Changes {
     fn find(&mut self, old: &[u64], new: &[u64]) {
-        let same = |(old, new): &(&u64, &u64)| old == new;
-        let start = old.iter().zip(new).take_while(same).count();
-        let (old, new) = (&old[start..], &new[start..]);
-        let end = old.iter().rev().zip(new.iter().rev()).take_while(same).count();
-        for (list, keys) in [(&mut self.left, old), (&mut self.entered, new)] {
-            keys[..keys.len() - end].clone_into(list);
-            list.sort_unstable();
+        self.list_suspects(old, new);
+        if self.left.len() + self.entered.len() > 1 {
+            self.left.sort_unstable();
+            self.entered.sort_unstable();
+            self.strike_out_common();
         }
-        // Strikes out the keys that are in both.
+    }
+
+    /// Lists every key that has left or entered, and perhaps some others as having done both.
+    fn list_suspects(&mut self, mut old: &[u64], mut new: &[u64]) {
+        self.left.clear();
+        self.entered.clear();
+        loop {
+            let in_step = old.iter().zip(new).take_while(|(was, is)| was == is).count();
+            (old, new) = (&old[in_step..], &new[in_step..]);
+            let ([was, old_rest @ ..], [is, new_rest @ ..]) = (old, new) else { break };
+            if old_rest.first() == Some(is)
+                || (new_rest.first() != Some(was) && old.len() > new.len())
+            {
+                self.left.push(*was);
+                old = old_rest;
+            } else {
+                self.entered.push(*is);
+                new = new_rest;
+            }
+        }
+        self.left.extend(old);
+        self.entered.extend(new);
+    }
+
+    fn strike_out_common(&mut self) {
         let (mut read, mut kept) = ([0; 2], [0; 2]);
         while let (Some(&old), Some(&new)) = (self.left.get(read[0]), self.entered.get(read[1])) {
             (self.left[kept[0]], self.entered[kept[1]]) = (old, new);

@@ -10,6 +10,7 @@ mod number;
 #[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
 mod packed;
 mod scalar;
+mod sizes;
 #[cfg(target_arch = "x86_64")]
 mod twin;
 #[cfg(target_arch = "x86_64")]
@@ -23,6 +24,7 @@ pub(crate) use level::{Backend, with_lanes};
 pub use level::{SimdLevel, UnknownSimdLevel};
 pub(crate) use number::{Int, LaneSet, Sum, Window, each_window};
 pub(crate) use scalar::{Clamped, Lane, Scalar};
+pub(crate) use sizes::{Sizes, halved, scaled, size_of, with_sign_of};
 
 use fearless_simd::{i32x8, i32x16, prelude::*};
 

@@ -32,6 +32,16 @@ pub(crate) struct Bodies {
     movers: Vec<u32>,
 }
 
+/// One body's places in [`Bodies`].
+pub(crate) struct Row<'a> {
+    pub number: u32,
+    pub mover: &'a mut u32,
+    pub velocity: &'a mut Quad,
+    pub push: &'a mut Quad,
+    pub limit: &'a mut Quad,
+    pub ahead: &'a mut Quad,
+}
+
 /// Applies `$body` to each value of each of the named arrays. The fourth value of a quad is
 /// rubbish, so all arithmetic here wraps, and its limit of zero clears it.
 macro_rules! each_value {
@@ -70,13 +80,9 @@ impl Bodies {
         &self.movers
     }
 
-    /// Starts a tick with `count` bodies. Yields each one's row, and where to put its mover, its
-    /// velocity, its push, its limit and its stance ahead.
+    /// Starts a tick with `count` bodies, whose rows are to be filled in.
     #[inline(always)]
-    pub fn refill(
-        &mut self,
-        count: usize,
-    ) -> impl Iterator<Item = (u32, &mut u32, [&mut Quad; 4])> {
+    pub fn refill(&mut self, count: usize) -> impl Iterator<Item = Row<'_>> {
         self.movers.resize(count, 0);
         let [velocity, push, limit, ahead] =
             [&mut self.velocity, &mut self.push, &mut self.limit, &mut self.ahead].map(|array| {
@@ -84,8 +90,13 @@ impl Bodies {
                 &mut array[RESTING_ROWS..]
             });
         let quads = velocity.iter_mut().zip(push).zip(limit).zip(ahead).zip(&mut self.movers);
-        quads.enumerate().map(|(index, ((((velocity, push), limit), ahead), mover))| {
-            ((RESTING_ROWS + index) as u32, mover, [velocity, push, limit, ahead])
+        quads.enumerate().map(|(index, ((((velocity, push), limit), ahead), mover))| Row {
+            number: (RESTING_ROWS + index) as u32,
+            mover,
+            velocity,
+            push,
+            limit,
+            ahead,
         })
     }
 

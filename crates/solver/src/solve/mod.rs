@@ -5,7 +5,7 @@ mod bodies;
 pub(crate) use bodies::{Bodies, resting_row};
 
 use crate::Space;
-use crate::body::Velocity;
+use crate::body::{Pulls, Velocity};
 use crate::broad_phase::Search;
 use crate::constraint::Plan;
 use crate::contact::{Arrival, Bounces, Push, Relax, WarmStart};
@@ -30,6 +30,7 @@ pub(crate) struct Scratch {
     pub turns: Vec<u32>,
     pub to_wake: Vec<u32>,
     pub bodies: Bodies,
+    pub pulls: Pulls,
     pub bounces: Bounces,
     pub plan: Plan,
     pub crossings: Vec<Arrival>,

@@ -36,6 +36,13 @@ impl BitSet {
         true
     }
 
+    /// The members from `slot` to the end of its word.
+    #[inline(always)]
+    pub fn word_from(&self, slot: u32) -> Word {
+        let index = slot as usize / Word::LEN;
+        Word::new(index, self.words[index] & u64::MAX << (slot as usize % Word::LEN))
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = u32> {
         let mut cursor = Cursor::default();
         core::iter::from_fn(move || cursor.next(self))
@@ -46,18 +53,51 @@ impl BitSet {
 #[derive(Default)]
 pub(crate) struct Cursor {
     next_word: usize,
-    bits: u64,
+    rest: Word,
 }
 
 impl Cursor {
     #[inline(always)]
     pub fn next(&mut self, set: &BitSet) -> Option<u32> {
-        if self.bits == 0 {
-            self.next_word += set.words[self.next_word..].iter().position(|&word| word != 0)? + 1;
-            self.bits = set.words[self.next_word - 1];
+        if self.rest.bits == 0 {
+            let empty = set.words[self.next_word..].iter().position(|&word| word != 0)?;
+            let index = self.next_word + empty;
+            (self.rest, self.next_word) = (Word::new(index, set.words[index]), index + 1);
         }
-        let bit = self.bits.trailing_zeros();
+        self.rest.next()
+    }
+}
+
+/// The members among 64 slots in a row, in order.
+#[derive(Clone, Default)]
+pub(crate) struct Word {
+    first: u32,
+    bits: u64,
+}
+
+impl Word {
+    pub const LEN: usize = 64;
+
+    #[inline(always)]
+    pub fn new(index: usize, bits: u64) -> Self {
+        Self { first: (Self::LEN * index) as u32, bits }
+    }
+
+    /// The first slot of every four that have a member.
+    #[inline(always)]
+    pub fn fours(&self) -> Self {
+        let pairs = self.bits | self.bits >> 1;
+        Self { bits: (pairs | pairs >> 2) & (u64::MAX / 15), ..*self }
+    }
+}
+
+impl Iterator for Word {
+    type Item = u32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u32> {
+        let slot = (self.bits != 0).then(|| self.first + self.bits.trailing_zeros())?;
         self.bits &= self.bits - 1;
-        Some((self.next_word as u32 - 1) * 64 + bit)
+        Some(slot)
     }
 }

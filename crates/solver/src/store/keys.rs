@@ -36,6 +36,7 @@ impl Keys {
         Arc::make_mut(&mut self.slots).remove(&key);
     }
 
+    #[inline]
     pub fn slot(&self, key: u64) -> Option<u32> {
         self.slots.get(&key).copied()
     }

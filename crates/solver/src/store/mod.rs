@@ -8,7 +8,7 @@ mod paged;
 mod pool;
 mod slab;
 
-pub(crate) use bit_set::{BitSet, Cursor};
+pub(crate) use bit_set::{BitSet, Cursor, Word};
 pub(crate) use handle::Handle;
 pub use handle::{BodyId, JointId, ShapeId};
 pub(crate) use keys::Keys;

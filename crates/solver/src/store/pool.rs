@@ -41,6 +41,17 @@ impl<T: Digested> Pool<T> {
         self.values.live()
     }
 
+    /// By slot, free ones too.
+    #[inline(always)]
+    pub fn as_slice(&self) -> &[T] {
+        self.values.as_slice()
+    }
+
+    #[inline(always)]
+    pub fn as_mut_slice(&mut self) -> &mut [T] {
+        self.values.as_mut_slice()
+    }
+
     pub fn active(&self) -> &BitSet {
         &self.active
     }

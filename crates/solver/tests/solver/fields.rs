@@ -2,13 +2,14 @@
 
 use crate::common::*;
 use crate::minkowski::{Figure, within_square};
-use fixmunk_math::{Fx, Rng, Vec2, WideVec2, fx, vec2};
+use fixmunk_math::{Fx, Rng, Vec2, Wide, WideVec2, fx, vec2, wide_vec2};
 use fixmunk_solver::{
-    BodyDef, BodyKind, Crossing, Field, Filter, Geometry, Query, Region, ShapeDef, SimdLevel, Space,
+    BodyDef, BodyKind, Crossing, Field, Filter, Geometry, Query, Ramp, Region, ShapeDef, SimdLevel,
+    Space,
 };
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Pushes each body away from its middle, by their distance.
+/// Pushes each body away from its middle, by their distance, unless it has a ramp.
 #[derive(Clone)]
 struct Burst {
     number: usize,
@@ -17,6 +18,7 @@ struct Burst {
     angle: Fx,
     query: Query,
     ignored: Option<u64>,
+    ramp: Option<Ramp>,
 }
 
 impl Field for Burst {
@@ -29,7 +31,11 @@ impl Field for Burst {
     }
 
     fn force_at(&self, centre: Vec2) -> WideVec2 {
-        (centre - self.position).into()
+        self.ramp.map_or((centre - self.position).into(), |ramp| ramp.force_at(centre))
+    }
+
+    fn ramp(&self) -> Option<&Ramp> {
+        self.ramp.as_ref()
     }
 }
 
@@ -38,7 +44,7 @@ impl Burst {
         let Figure { position, angle, .. } = *form;
         let mut region = Region::new(form.probe(), query).ignoring(ignored);
         region.place(position, angle);
-        Self { number, region, position, angle, query, ignored }
+        Self { number, region, position, angle, query, ignored, ramp: None }
     }
 
     /// Its bodies, by a query that shares only the exact test of two shapes.
@@ -69,7 +75,7 @@ fn check(space: &mut Space, bursts: &mut [Burst]) -> [usize; 2] {
     let (mut due, mut forces) = (Vec::new(), BTreeMap::<u64, WideVec2>::new());
     let expected: Vec<_> = bursts.iter().map(|burst| burst.expected(space)).collect();
     for (burst, now) in bursts.iter().zip(&expected) {
-        let before: BTreeSet<u64> = burst.region.bodies().iter().copied().collect();
+        let before: BTreeSet<u64> = burst.region.bodies().into_iter().collect();
         due.extend(before.difference(now).map(|&key| (burst.number, Crossing::Leave(key))));
         due.extend(now.difference(&before).map(|&key| (burst.number, Crossing::Enter(key))));
         for &key in now {
@@ -82,6 +88,12 @@ fn check(space: &mut Space, bursts: &mut [Burst]) -> [usize; 2] {
     assert_eq!(crossings, due);
     for (burst, now) in bursts.iter().zip(&expected) {
         assert!(burst.region.bodies().iter().eq(now), "burst {}", burst.number);
+        let mut restored = burst.region.clone();
+        restored.set_bodies(burst.region.bodies());
+        assert_eq!(
+            (burst.region.checksum(), burst.region.body_count()),
+            (restored.checksum(), now.len())
+        );
     }
     for body in space.bodies() {
         let force = forces.get(&body.key()).filter(|_| body.kind() == BodyKind::Dynamic);
@@ -123,7 +135,10 @@ fn fields_track_and_push_what_they_overlap_while_bodies_move_come_and_go() {
             let query =
                 [Query::default(), Query::ALL, grouped, Query::default(), blind][number % 5];
             let ignored = (number % 3 == 0).then_some(keys[number]);
-            Burst::new(number, &form(&mut rng, fx!(12), position), query, ignored)
+            let burst = Burst::new(number, &form(&mut rng, fx!(12), position), query, ignored);
+            let (force, length) = (within_square(&mut rng, 10).into(), rng.fx_in(fx!(1)..fx!(12)));
+            let ramp = Ramp::new(force, position, rng.direction(), length);
+            Burst { ramp: (number % 2 == 0).then_some(ramp), ..burst }
         };
         let mut bursts: Vec<Burst> = (0..150).map(burst).collect();
         let mut totals = [0; 2];
@@ -181,7 +196,7 @@ fn a_field_tracks_thousands_of_bodies_as_it_moves_and_loses_them_when_lifted() {
     bursts[0].region.lift();
     let mut left = 0;
     space.apply_fields(&mut bursts, |_, it| left += u32::from(matches!(it, Crossing::Leave(_))));
-    assert_eq!((left, bursts[0].region.bodies()), (90 * 60, &[][..]));
+    assert_eq!((left, bursts[0].region.bodies()), (90 * 60, vec![]));
 }
 
 #[test]
@@ -193,4 +208,66 @@ fn a_rounded_shape_that_only_touches_a_field_is_in_it() {
         (ShapeDef::rectangle(4, 2).geometry, vec2(Fx::from_raw(186_827), fx!(1.3)));
     let form = Figure { geometry, radius: Fx::ZERO, position, angle: Fx::ZERO };
     assert_eq!(check(&mut space, &mut [Burst::new(0, &form, Query::ALL, None)]), [1, 1]);
+}
+
+#[test]
+fn a_ramp_agrees_with_exact_arithmetic_at_any_size_and_place() {
+    let mut rng = Rng::new(6, 0, 0);
+    for _ in 0..20_000 {
+        let length = Fx::from_raw(1 + (rng.next_u64() >> (34 + rng.below(30))) as i32);
+        let force = Wide::from_raw(rng.next_u64() as i64 >> (1 + rng.below(60)));
+        let (origin, axis) = (within_square(&mut rng, 9000), rng.direction());
+        let ramp = Ramp::new(wide_vec2(force, -force), origin, axis, length);
+        let offset =
+            axis.scale(length * rng.fx_in(fx!(-1.2)..fx!(1.2))) + axis.perp().scale(length / 2);
+        let point = origin + offset;
+
+        let part =
+            |to: Fx, from: Fx, unit: i32| i128::from(to.raw() - from.raw()) * i128::from(unit);
+        let fine =
+            part(point.x, origin.x, axis.cos_raw()) + part(point.y, origin.y, axis.sin_raw());
+        let depth = (fine.abs() + (1 << 29)) >> 30;
+        assert_eq!(i128::from(ramp.depth_of(point).raw()), depth);
+
+        let (length, whole) = (i128::from(length.raw()), i128::from(force.raw()));
+        let (exact, found) = (whole * (length - depth).max(0) / length, ramp.force_at(point));
+        assert!((i128::from(found.x.raw()) - exact).abs() <= 1 + (whole.abs() >> 32));
+        assert_eq!((found.y, ramp.force_at(origin - offset)), (-found.x, found));
+        assert_eq!(ramp.force_at(origin), ramp.force());
+    }
+}
+
+#[test]
+fn the_forces_of_fields_saturate_in_their_order() {
+    let mut space = weightless();
+    add(&mut space, BodyDef::dynamic(), unit_box());
+    let form = Figure {
+        geometry: unit_box().geometry,
+        radius: Fx::ZERO,
+        position: Vec2::ZERO,
+        angle: Fx::ZERO,
+    };
+    let mut bursts = [1, 1, 1, -1].map(|way| {
+        let force = wide_vec2(way, way * 1_000_000_000);
+        let ramp = Some(Ramp::new(force, Vec2::ZERO, Default::default(), Fx::ONE));
+        Burst { ramp, ..Burst::new(0, &form, Query::ALL, None) }
+    });
+    check(&mut space, &mut bursts);
+    let force = space.bodies().next().unwrap().force();
+    assert_eq!(force, wide_vec2(2, Wide::MAX - Wide::from(1_000_000_000)));
+}
+
+#[test]
+fn a_field_reports_only_true_crossings_whatever_order_it_last_saw() {
+    let (mut space, mut rng) = (weightless(), Rng::new(7, 0, 0));
+    (0..60).for_each(|_| add_stranger(&mut space, &mut rng));
+    let keys: Vec<u64> = space.bodies().map(|body| body.key()).collect();
+    let mut crossings = 0;
+    for _ in 0..300 {
+        let position = within_square(&mut rng, 8);
+        let mut burst = [Burst::new(0, &form(&mut rng, fx!(20), position), Query::ALL, None)];
+        burst[0].region.set_bodies(keys.iter().copied().filter(|_| rng.below(3) > 0).collect());
+        crossings += check(&mut space.clone(), &mut burst)[1];
+    }
+    assert!(crossings > 5000, "{crossings}");
 }

@@ -1,14 +1,12 @@
-//! Moves the awake bodies into the solver at the start of a tick, and out of it at the end.
+//! Moves the awake bodies out of the solver at the end of a tick.
 
-use super::axes::{Axes, Pull};
-use super::{Motion, Mover, Pose, Stance, Velocity};
-use crate::broad_phase::TICKS_BETWEEN_TURNS;
-use crate::lanes::{Lanes, PLAIN, Quad, Simd, with_lanes};
+use super::axes::Axes;
+use super::{Motion, Mover, Pose};
+use crate::lanes::{Lanes, Quad, Simd, with_lanes};
 use crate::limits::WORLD_EDGE;
 use crate::long::{Long, limit, raw};
 use crate::narrow_phase::Step;
 use crate::solve::Scratch;
-use crate::store::Cursor;
 use crate::units::Units;
 use crate::{BodyId, Event, Space};
 use fixmunk_math::{Angle, Fx, Rot, Vec2, Wide, WideVec2};
@@ -17,40 +15,6 @@ use fixmunk_math::{Angle, Fx, Rot, Vec2, Wide, WideVec2};
 const FEW: usize = 32;
 
 impl Mover {
-    /// What pulls it, when a torque or a rule has a part in that.
-    #[inline(never)]
-    fn unusual_pull(&self, steered: Option<Velocity>, units: &Units) -> Pull<[i32; 3]> {
-        let acceleration = match steered {
-            None => self.acceleration(),
-            Some(target) => {
-                let (target, now) = (target.quad(), self.velocity().quad());
-                let tick_rate = units.rate.value / units.substeps;
-                core::array::from_fn(|i| (i64::from(target[i]) - i64::from(now[i])) * tick_rate)
-            }
-        };
-        Pull::new(acceleration, &self.inertia, units)
-    }
-
-    /// Predicts its step, and returns its velocity, push and limit for the solver. A velocity that
-    /// a rule has `steered` it to replaces the usual one.
-    #[inline(always)]
-    fn launch(&mut self, simd: impl Simd, steered: Option<Velocity>, units: &Units) -> [Quad; 3] {
-        let pull = if steered.is_some() || self.motion.torque != Wide::ZERO {
-            self.unusual_pull(steered, units).load(simd)
-        } else if self.is_forced() {
-            Pull::new(self.linear_acceleration(), &self.inertia, units).load(simd)
-        } else {
-            self.drive.falling.load(simd)
-        };
-        let speed = if steered.is_none() { self.damped() } else { self.velocity() };
-        let axes = Axes::new(simd, &self.inertia, units);
-        let [speed, step] = axes.launch(speed.quad(), &pull, units);
-        self.set_velocity(speed.quad());
-        self.predict(simd, Step::from_quad(step.quad()));
-        let push = axes.push(&pull, &mut self.motion.push_rest, units);
-        [axes.in_kernel(speed).quad(), push.quad(), axes.most().quad()]
-    }
-
     /// Where it is once its substeps' velocities, in kernel units, have summed to `travel`.
     #[inline(always)]
     pub fn pose_after(&self, simd: impl Simd, travel: Quad, units: &Units) -> Pose {
@@ -114,19 +78,6 @@ impl Mover {
 }
 
 impl Space {
-    /// Gives each awake body a row in the solver, and predicts its step.
-    #[inline(never)]
-    pub(crate) fn begin_motion(&mut self, scratch: &mut Scratch) {
-        with_lanes!(self.backend, lanes => self.launch_all(lanes.simd(), scratch));
-    }
-
-    /// Gives a row to a body that has woken in this tick.
-    pub(crate) fn enlist(&mut self, slot: u32, steered: Option<Velocity>, scratch: &mut Scratch) {
-        let mover = &mut self.movers[slot];
-        self.rows_changed = true;
-        mover.row = scratch.bodies.add(slot, mover.launch(PLAIN, steered, &self.units));
-    }
-
     /// Moves each awake body as the solver found, and brings its shapes along.
     #[inline(never)]
     pub(crate) fn finish_motion(&mut self, scratch: &mut Scratch) {
@@ -135,33 +86,6 @@ impl Space {
         self.events[first_event..].sort_unstable_by_key(Event::order);
         while let Some(slot) = scratch.displaced.pop() {
             self.outdate_contacts(self.movers[slot].body);
-        }
-    }
-
-    #[inline(always)]
-    fn launch_all(&mut self, simd: impl Simd, scratch: &mut Scratch) {
-        let units = self.units;
-        let (mut awake, mut steered) = (Cursor::default(), &scratch.steered[..]);
-        for (row, place, [velocity, push, limit, ahead]) in
-            scratch.bodies.refill(self.movers.active().len())
-        {
-            let Some(slot) = awake.next(self.movers.active()) else { break };
-            let rule = steered
-                .first()
-                .filter(|rule| rule.0 == slot)
-                .and_then(|_| steered.split_off_first());
-            let mover = &mut self.movers[slot];
-            [*velocity, *push, *limit] = mover.launch(simd, rule.map(|rule| rule.1), &units);
-            let Stance([x, y, angle]) = mover.ahead;
-            self.rows_changed |= mover.row != row;
-            (mover.row, *place, *ahead) = (row, slot, [x, y, angle, 0]);
-            let turn =
-                self.tick.wrapping_add((slot / 16).into()).is_multiple_of(TICKS_BETWEEN_TURNS);
-            self.broad_phase.sweep(simd, mover, turn, &self.units);
-            if mover.is_driving() && mover.jointed {
-                let body = mover.body;
-                scratch.to_wake.extend(self.jointed_movers(body));
-            }
         }
     }
 
