@@ -7,7 +7,7 @@
 use std::error::Error;
 use std::time::Instant;
 
-use fixmunk_leak::{LeakDef, Leaks};
+use fixmunk_leak::{Leak, LeakDef, Leaks};
 use fixmunk_math::{Aabb, Fx, Rng, Vec2, fx, vec2};
 use fixmunk_scenes::{Scene, circles, drift, hammers, mixed_polygons};
 
@@ -74,5 +74,5 @@ fn measure(scene: &Scene, def: &LeakDef) -> Result<(usize, [f64; 3]), Box<dyn Er
     let medians = [0, 1, 2].map(|part| {
         timed.select_nth_unstable_by(TIMED_ROUNDS / 2, |a, b| a[part].total_cmp(&b[part])).1[part]
     });
-    Ok((leaks.iter().map(|leak| leak.bodies().len()).sum(), medians))
+    Ok((leaks.iter().map(Leak::body_count).sum(), medians))
 }

@@ -22,12 +22,12 @@ struct LeakImage<'a> {
     key: u64,
     def: Cow<'a, LeakDef>,
     state: State,
-    inside: Cow<'a, [u64]>,
+    inside: Vec<u64>,
 }
 
 impl<'a> From<&'a Leak> for LeakImage<'a> {
     fn from(leak: &'a Leak) -> Self {
-        let (def, inside) = (Cow::Borrowed(leak.def()), leak.bodies().into());
+        let (def, inside) = (Cow::Borrowed(leak.def()), leak.bodies());
         Self { key: leak.key(), def, state: leak.state, inside }
     }
 }
@@ -39,7 +39,7 @@ impl LeakImage<'_> {
         require((Wide::ZERO..=full).contains(&self.state.left), "a tank's level is impossible")?;
         require(self.inside.is_sorted_by(|a, b| a < b), "a leak's bodies are out of order")?;
         leak.state = self.state;
-        leak.region.set_bodies(self.inside.into_owned());
+        leak.region.set_bodies(self.inside);
         Ok(leak)
     }
 }

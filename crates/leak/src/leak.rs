@@ -84,6 +84,11 @@ impl Leak {
         self.region.bodies()
     }
 
+    /// The number of its [bodies](Self::bodies).
+    pub fn body_count(&self) -> usize {
+        self.region.body_count()
+    }
+
     /// Where it is now, or `None` while the body that carries it is not in the space.
     pub fn jet(&self, space: &Space) -> Option<Jet<'_>> {
         self.prepared.mouth(space).map(|mouth| self.prepared.jet(mouth))
@@ -114,12 +119,12 @@ impl Leak {
     /// Ends a tick with the pushes that are off centre, and returns the work of the whole tick.
     #[inline]
     pub(crate) fn finish(&self, space: &mut Space, shadows: &mut Shadows) -> u64 {
-        let mut work = 1 + self.region.body_count() as u64;
+        let mut work = 1 + self.body_count() as u64;
         if let Some(blast) =
             self.blast.as_ref().filter(|_| !self.is_steady && self.thrust() != Wide::ZERO)
         {
             let jet = self.prepared.jet(blast.mouth);
-            if jet.def.shadows && self.region.body_count() > 0 {
+            if jet.def.shadows && self.body_count() > 0 {
                 work += shadows.cast(&jet, self.region.probe(), space);
                 shadows.exposures().for_each(|lit| blast.push_exposed(&jet, lit, space));
             }
@@ -130,8 +135,7 @@ impl Leak {
 
     pub(crate) fn mix_into(&self, digest: Digest) -> Digest {
         let State { on, blowing, clock, left, thrust } = self.state;
-        let counts =
-            (self.region.body_count() as u64) << 2 | u64::from(on) << 1 | u64::from(blowing);
+        let counts = (self.body_count() as u64) << 2 | u64::from(on) << 1 | u64::from(blowing);
         digest
             .pair(self.key, self.prepared.digest)
             .pair(counts, clock)
@@ -153,9 +157,10 @@ impl Field for Leak {
         &mut self.region
     }
 
-    #[inline(always)]
     fn force_at(&self, centre: Vec2) -> WideVec2 {
-        self.blast.as_ref().map_or(WideVec2::ZERO, |blast| self.prepared.force_at(blast, centre))
+        self.blast
+            .as_ref()
+            .map_or(WideVec2::ZERO, |blast| blast.force_at(&self.prepared.jet(blast.mouth), centre))
     }
 
     #[inline]
@@ -170,12 +175,6 @@ impl Prepared {
         let Some(key) = self.def.body else { return Some(self.mouth) };
         let body = space.body_with_key(key)?;
         Some(Mouth::new(body.local_to_world(self.def.origin), body.angle() + self.def.angle))
-    }
-
-    /// Kept out of the plain leak's loop.
-    #[inline(never)]
-    fn force_at(&self, blast: &Blast, centre: Vec2) -> WideVec2 {
-        blast.force_at(&self.jet(blast.mouth), centre)
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! The acceleration that gravity and a force give a body.
 
-use crate::lanes::{PLAIN, Simd, Sizes, halved, scaled, size_of, with_sign_of};
+use crate::lanes::{PLAIN, Simd, Sizes, halved, scaled, unsigned, with_sign_of};
 use fearless_simd::{i32x8, i64x8, prelude::*};
 use fixmunk_math::{Vec2, Wide, WideVec2};
 
@@ -59,7 +59,7 @@ impl<const N: usize> Loads<N> {
         // The product has `place − 16` fractional bits. The lightest bodies need `more` to round by.
         let (digits, place) = (mass & u64::from(u32::MAX), mass >> 32);
         let more = place.max(18) - place;
-        let size = size_of(force).min(Sizes::splat(simd, u64::MAX >> 1) >> more) << more;
+        let size = unsigned(force).min(Sizes::splat(simd, u64::MAX >> 1) >> more) << more;
         let doubled = scaled(size, digits) >> (place.max(18) - 17);
         low.combine(high) + with_sign_of(force, halved(doubled))
     }

@@ -1,5 +1,6 @@
 //! What acts on a body before any constraint does: damping, gravity and forces.
 
+use super::acceleration::InverseMass;
 use super::axes::Scale;
 use super::pull::Pull;
 use super::{BodyKind, BodyProperties, Motion, Mover};
@@ -31,8 +32,8 @@ impl Velocity {
 
 /// What drives a dynamic body, worked out from its properties and the settings.
 #[derive(Clone, Copy, Default)]
+#[repr(C)]
 pub(crate) struct Drive {
-    pub(super) gravity: Vec2,
     /// What gravity alone does along x and y.
     pub(super) falling: Pull<[i32; 2]>,
     /// The share of velocity, and of spin, that a tick takes away, in Q2.30.
@@ -41,10 +42,14 @@ pub(crate) struct Drive {
     /// Whether it has either loss, or a maximum speed.
     is_damped: bool,
     pub can_sleep: bool,
+    /// These two come last, so as to lie near the force.
+    pub(super) gravity: Vec2,
+    /// Zero unless the body is dynamic.
+    pub inverse_mass: InverseMass,
 }
 
 impl Drive {
-    pub fn new(body: &BodyProperties, settings: &Settings, units: &Units) -> Self {
+    pub fn new(body: &BodyProperties, mass: Wide, settings: &Settings, units: &Units) -> Self {
         if body.kind != BodyKind::Dynamic {
             return Self { can_sleep: true, ..Self::default() };
         }
@@ -55,6 +60,7 @@ impl Drive {
         let gravity = settings.gravity * body.gravity_scale;
         Self {
             gravity,
+            inverse_mass: InverseMass::new(mass),
             falling: Pull::new([raw(gravity.x), raw(gravity.y)], [Scale::linear(units); 2], units),
             loss,
             max_speed: body.max_speed.unwrap_or(Fx::MAX),
@@ -114,7 +120,7 @@ impl Mover {
             return [0; 3];
         }
         let Motion { force, torque, .. } = self.motion;
-        let [x, y] = self.inertia.inverse_mass.acceleration(self.drive.gravity, force);
+        let [x, y] = self.drive.inverse_mass.acceleration(self.drive.gravity, force);
         let angular = if torque == Wide::ZERO { torque } else { self.inertia.spin_from(torque) };
         [x, y, scale(angular.raw() >> 1, -15)]
     }

@@ -141,12 +141,12 @@ impl Space {
         let (body, mover) = (&self.bodies[slot], &mut self.movers[index]);
         let origin = mover.origin();
         mover.kind = body.properties.kind;
-        mover.drive = Drive::new(&body.properties, &self.settings, &self.units);
         mover.inertia = Inertia::new(
             &body.properties,
             body.shapes.iter().map(|&shape| &self.shapes[shape]),
             &self.units,
         );
+        mover.drive = Drive::new(&body.properties, mover.inertia.mass, &self.settings, &self.units);
         mover.set_origin(origin);
         mover.compound = body.shapes.len() > 1;
         self.local.plan_is_current &= !mover.jointed;

@@ -4,7 +4,6 @@
 //! body's share of an impulse, and they hold its spin as the speed at the end of its *lever*: a
 //! power of two near its radius of gyration. Arms are measured in levers, so all is near 1.
 
-use super::acceleration::InverseMass;
 use super::{BodyKind, BodyProperties, Moment};
 use crate::contact::{ARM_BITS, MAX_ARM};
 use crate::limits;
@@ -38,8 +37,6 @@ pub(crate) struct Inertia {
     pub extent: Fx,
     /// The least [inner radius](crate::shape::Hull::inner_radius) of any shape.
     pub inner: Fx,
-    /// Zero unless the body is dynamic. It is last so as to lie beside the force.
-    pub inverse_mass: InverseMass,
 }
 
 impl Inertia {
@@ -91,7 +88,6 @@ impl Inertia {
             lever: raw_lever as i32 - 16 - units.shift,
             gain: if turns { gain as i32 } else { 0 },
             max_arm: limit(scale(3 * raw(extent), ARM_BITS as i32 - 1 - raw_lever as i32), MAX_ARM),
-            inverse_mass: if dynamic { InverseMass::new(mass) } else { InverseMass::default() },
             mass: if dynamic { mass } else { Wide::ZERO },
             gyration_squared,
             centre,

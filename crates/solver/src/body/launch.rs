@@ -13,7 +13,7 @@ use crate::units::Units;
 use fixmunk_math::Wide;
 
 impl Mover {
-    /// What pulls it in any case, even where a torque or a rule has a part in that.
+    /// What pulls it. This is the slow and general way, which allows for a torque or a rule.
     #[inline(never)]
     fn pull(&self, steered: Option<Velocity>, units: &Units) -> Pull<[i32; 3]> {
         let acceleration = match steered {

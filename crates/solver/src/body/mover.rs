@@ -58,10 +58,10 @@ pub(crate) struct Mover {
     /// Whether it has more than one shape.
     pub compound: bool,
     pub inertia: Inertia,
+    pub drive: Drive,
     pub key: u64,
     pub motion: Motion,
     pub rot: Rot,
-    pub drive: Drive,
     pub body: u32,
     pub first_proxy: u32,
 }

@@ -8,7 +8,7 @@ use super::acceleration::Loads;
 use super::axes::Scale;
 use crate::Space;
 use crate::lanes::{
-    Four, Lanes, PLAIN, Quad, Simd, Sizes, halved, size_of, with_lanes, with_sign_of,
+    Four, Lanes, PLAIN, Quad, Simd, Sizes, halved, unsigned, with_lanes, with_sign_of,
 };
 use crate::long::round;
 use crate::store::Word;
@@ -79,7 +79,7 @@ impl<S: Simd> Limits<S> {
 
     #[inline(always)]
     fn pull(&self, acceleration: i64x8<S>, units: &Units) -> Pull<[i32; 8]> {
-        let size = size_of(acceleration).min(self.acceleration);
+        let size = unsigned(acceleration).min(self.acceleration);
         let (push, rest) = units.rate.divide(halved(size << self.up << 1 >> self.down));
         let fall = halved((size * units.fall as u64) >> 23).min(self.fall);
         Pull {
@@ -98,13 +98,18 @@ fn narrowed<S: Simd>(values: i64x8<S>) -> [i32; 8] {
 /// The linear pulls of the bodies in a [`Word`], worked out together.
 pub(crate) struct Pulls {
     loads: Loads<{ Word::LEN }>,
+    accelerations: [[i64; 2]; Word::LEN],
     pulls: Pull<[[i32; 2]; Word::LEN]>,
 }
 
 impl Default for Pulls {
     fn default() -> Self {
         let zeros = [[0; 2]; Word::LEN];
-        Self { loads: Loads::new(), pulls: Pull { push: zeros, rest: zeros, fall: zeros } }
+        Self {
+            loads: Loads::new(),
+            accelerations: [[0; 2]; Word::LEN],
+            pulls: Pull { push: zeros, rest: zeros, fall: zeros },
+        }
     }
 }
 
@@ -121,15 +126,21 @@ impl Pulls {
     fn find_all(&mut self, simd: impl Simd, slots: Word, movers: &[Mover], units: &Units) {
         let (fours, limits) = (slots.fours(), Limits::new(simd, |_| Scale::linear(units), units));
         for slot in slots {
-            let Mover { drive, motion, inertia, .. } = &movers[slot as usize];
+            let Mover { drive, motion, .. } = &movers[slot as usize];
             let place = slot as usize % Word::LEN;
-            self.loads.set(place, drive.gravity, motion.force, inertia.inverse_mass);
+            self.loads.set(place, drive.gravity, motion.force, drive.inverse_mass);
         }
-        for first in fours {
-            // The rounding changes nothing, but spares the checks of bounds.
-            let first = first as usize % Word::LEN / 4 * 4;
+        // The rounding changes nothing, but spares the checks of bounds.
+        let firsts = fours.map(|slot| slot as usize % Word::LEN / 4 * 4);
+        // Two short chains of instructions overlap better than one long one.
+        for first in firsts.clone() {
+            let place = self.accelerations[first..first + 4].as_flattened_mut();
+            self.loads.accelerations(simd, first).store_slice(place);
+        }
+        for first in firsts {
+            let acceleration = self.accelerations[first..first + 4].as_flattened();
             let Pull { push, rest, fall } =
-                limits.pull(self.loads.accelerations(simd, first), units);
+                limits.pull(i64x8::from_slice(simd, acceleration), units);
             self.pulls.push[first..first + 4].as_flattened_mut().copy_from_slice(&push);
             self.pulls.rest[first..first + 4].as_flattened_mut().copy_from_slice(&rest);
             self.pulls.fall[first..first + 4].as_flattened_mut().copy_from_slice(&fall);

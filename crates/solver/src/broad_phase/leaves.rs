@@ -8,7 +8,8 @@ use super::tree::Tree;
 use crate::lanes::{FAN, Lanes, Sides};
 use alloc::vec::Vec;
 
-/// How close a look at a node's boxes is worth its cost. Only just above the leaves is a close one.
+/// How close a look at a node's boxes is worth its cost. A close one is just above the leaves,
+/// and wherever rough ones have let many nodes through.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Closeness {
     Rough,
@@ -41,13 +42,15 @@ impl Tree {
             #[inline(always)]
             |(seeker, seeks)| (root, (seeks & has_items).into(), seeker),
         );
+        let many = FAN * level.nodes().len();
         let mut branches = nodes.get(self.root as usize).map_or(0, |root| u8::from(!root.leaf));
         while core::mem::take(&mut branches) != 0 {
+            let higher =
+                if level.nodes().len() > many { Closeness::Close } else { Closeness::Rough };
             hits.resize(hits.len().max(level.nodes().len()), 0);
             for ((node, seeker), hits) in level.iter().zip(&mut hits[..]) {
                 let node = &nodes[node as usize];
-                let closeness =
-                    if node.branches == 0 { Closeness::Close } else { Closeness::Rough };
+                let closeness = if node.branches == 0 { Closeness::Close } else { higher };
                 *hits = reaches(seeker, &node.bounds, closeness);
             }
             next.refill(

@@ -254,6 +254,7 @@ impl Tree {
     fn fill(&mut self, id: u32, entries: &[Entry]) -> Entry {
         let node = &mut self.nodes[id as usize];
         (node.bounds, node.children) = ([[i32::MAX; FAN]; 4], [NONE; FAN]);
+        node.branches = 0;
         let mut bounds = Bounds::EMPTY;
         for (child, &entry) in entries.iter().enumerate() {
             self.set_child(id, child, entry);

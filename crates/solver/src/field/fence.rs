@@ -122,11 +122,9 @@ impl Fence {
     pub fn judge<L: Lanes>(&self, lanes: L, discs: &Discs) -> Verdict {
         let mut verdict = Verdict { may_overlap: 0, overlaps: 0 };
         for at in Window::covering(lanes, FAN) {
-            let centre = [at.get(&discs.x), at.get(&discs.y)];
-            let radii = [at.get(&discs.outer), at.get(&discs.inner)];
             let [past_outer, past_inner] = match self.fit {
-                Fit::Rectangle => self.past_rectangle(at, centre, radii),
-                Fit::Edges | Fit::Loose => self.past_lines(at, centre, radii),
+                Fit::Rectangle => self.past_rectangle(at, discs),
+                Fit::Edges | Fit::Loose => self.past_lines(at, discs),
             };
             verdict.may_overlap |= at.where_negative(past_outer).bits() as u8;
             verdict.overlaps |= at.where_negative(past_inner).bits() as u8;
@@ -136,29 +134,22 @@ impl Fence {
 
     /// For each radius, a number that is negative if it reaches from the centre to the rectangle.
     #[inline(always)]
-    fn past_rectangle<L: Lanes>(
-        &self,
-        at: Window<L>,
-        [x, y]: [Int<L>; 2],
-        radii: [Int<L>; 2],
-    ) -> [Int<L>; 2] {
+    fn past_rectangle<L: Lanes>(&self, at: Window<L>, discs: &Discs) -> [Int<L>; 2] {
+        let (x, y) = (at.get(&discs.x), at.get(&discs.y));
         let (cos, sin) = (at.constant(self.cos[0]), at.constant(self.sin[0]));
         let rises = [(x * cos + y * sin).floor(30), (y * cos - x * sin).floor(30)];
         let [a, b] = both!(line => {
             let above = rises[line] - at.constant(self.distance[line]);
             above.max(at.constant(self.opposite[line]) - rises[line]).max(at.constant(0))
         });
+        let radii = [at.get(&discs.outer), at.get(&discs.inner)];
         both!(side => (a * a + b * b - radii[side] * radii[side]).floor(32))
     }
 
     /// The same for any region, where the outer radius may reach it and where the inner one must.
     #[inline(always)]
-    fn past_lines<L: Lanes>(
-        &self,
-        at: Window<L>,
-        [x, y]: [Int<L>; 2],
-        [outer, inner]: [Int<L>; 2],
-    ) -> [Int<L>; 2] {
+    fn past_lines<L: Lanes>(&self, at: Window<L>, discs: &Discs) -> [Int<L>; 2] {
+        let (x, y) = (at.get(&discs.x), at.get(&discs.y));
         let [[h0, h2], [h1, h3]] = both!(pair => both!(side => {
             let line = pair + 2 * side;
             let (cos, sin) = (at.constant(self.cos[line]), at.constant(self.sin[line]));
@@ -167,8 +158,8 @@ impl Fence {
         let (a, b) = (h0.max(h2), h1.max(h3));
         let (highest, second) =
             (a.max(b).max(at.constant(0)), a.min(b).max(h0.min(h2)).max(h1.min(h3)));
-        let inner = if self.fit == Fit::Loose { at.constant(0) } else { inner };
-        [highest - outer, (highest - inner).max(second + highest.min(inner))]
+        let inner = if self.fit == Fit::Loose { at.constant(0) } else { at.get(&discs.inner) };
+        [highest - at.get(&discs.outer), (highest - inner).max(second + highest.min(inner))]
     }
 
     /// Whether a shape overlaps the region, if one of its corners is inside it or all are past one line.

@@ -67,7 +67,7 @@ impl Space {
     /// or touches. Static bodies are left out. A body that gets no force is not woken.
     ///
     /// For each field in turn, `crossed` hears of the bodies that have left since the last call
-    /// and then of those that have entered, in key order.
+    /// and then of those that have entered, in key order. Later fields may have pushed by then.
     pub fn apply_fields<F: Field>(
         &mut self,
         fields: &mut [F],

@@ -83,8 +83,8 @@ impl Pushes {
 
 /// Adds a force in the usual case: to a dynamic body that is not at rest, with no need to saturate.
 #[inline(always)]
-fn try_push(Mover { inertia, motion, .. }: &mut Mover, force: WideVec2) -> Option<()> {
-    if inertia.inverse_mass.is_zero() || motion.idle_ticks != 0 {
+fn try_push(Mover { drive, motion, .. }: &mut Mover, force: WideVec2) -> Option<()> {
+    if drive.inverse_mass.is_zero() || motion.idle_ticks != 0 {
         return None;
     }
     let sum = |a: Wide, b: Wide| a.raw().checked_add(b.raw()).map(Wide::from_raw);

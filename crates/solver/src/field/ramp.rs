@@ -1,6 +1,6 @@
 //! A force that fades evenly along an axis, worked out for eight bodies at once.
 
-use crate::lanes::{PLAIN, Simd, Sizes, scaled, size_of, with_sign_of};
+use crate::lanes::{PLAIN, Simd, Sizes, scaled, unsigned, with_sign_of};
 use crate::long::{Long, raw};
 use crate::macros::both;
 use fearless_simd::{i64x8, prelude::*};
@@ -37,9 +37,9 @@ impl From<Packed> for Vec2 {
 }
 
 impl Ramp {
-    /// One that reaches nothing at `length`, which is raised to [`Fx::EPSILON`] if it is less.
+    /// One that reaches nothing at `length`, which is clamped from [`Fx::EPSILON`] to 16,384.
     pub fn new(force: WideVec2, origin: Vec2, axis: Rot, length: Fx) -> Self {
-        let (start, length) = (Long::from(origin).fine_dot(axis), raw(length).max(1));
+        let (start, length) = (Long::from(origin).fine_dot(axis), raw(length).clamp(1, 1 << 30));
         let inverse = round::divide(1 << 62, length) as u64;
         Self { force, axis, start, length: length as u64, inverse }
     }
@@ -73,13 +73,13 @@ impl Ramp {
     fn depths<S: Simd>(&self, simd: S, points: &[Packed]) -> Sizes<S> {
         let points = i64x8::from_fn(simd, |lane| points[lane].0);
         let (cos, sin) = (i64::from(self.axis.cos_raw()), i64::from(self.axis.sin_raw()));
-        (size_of((points << 32 >> 32) * cos + (points >> 32) * sin - self.start) + (1 << 29)) >> 30
+        (unsigned((points << 32 >> 32) * cos + (points >> 32) * sin - self.start) + (1 << 29)) >> 30
     }
 
     #[inline(always)]
     fn shares<S: Simd>(&self, simd: S, points: &[Packed]) -> Sizes<S> {
         let rest = Sizes::splat(simd, self.length) - self.depths(simd, points).min(self.length);
-        ((rest * self.inverse + (1 << 29)) >> 30).min(1 << 32)
+        (rest * self.inverse + (1 << 29)) >> 30
     }
 
     /// The forces at eight points: along x, and along y.
@@ -88,7 +88,7 @@ impl Ramp {
         let shares = self.shares(simd, points);
         both!(axis => {
             let whole = i64x8::splat(simd, [self.force.x, self.force.y][axis].raw());
-            with_sign_of(whole, scaled(size_of(whole), shares)).into()
+            with_sign_of(whole, scaled(unsigned(whole), shares)).into()
         })
     }
 }

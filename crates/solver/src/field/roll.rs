@@ -8,10 +8,11 @@ use crate::lanes::prefetch;
 use crate::macros::clone_in_place;
 use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
+use core::fmt;
 use fixmunk_math::Digest;
 
 /// A set of keys.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct Roll {
     /// In the order in which they last answered, which reaches no result.
     keys: Vec<u64>,
@@ -67,6 +68,12 @@ impl Roll {
             self.checksum = self.checksum.wrapping_add(change);
         }
         differs
+    }
+}
+
+impl fmt::Debug for Roll {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.sorted().fmt(f)
     }
 }
 

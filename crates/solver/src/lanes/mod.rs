@@ -24,7 +24,7 @@ pub(crate) use level::{Backend, with_lanes};
 pub use level::{SimdLevel, UnknownSimdLevel};
 pub(crate) use number::{Int, LaneSet, Sum, Window, each_window};
 pub(crate) use scalar::{Clamped, Lane, Scalar};
-pub(crate) use sizes::{Sizes, halved, scaled, size_of, with_sign_of};
+pub(crate) use sizes::{Sizes, halved, scaled, unsigned, with_sign_of};
 
 use fearless_simd::{i32x8, i32x16, prelude::*};
 

@@ -6,7 +6,7 @@ use fearless_simd::{Bytes, Simd, i64x8, prelude::*, u64x8};
 pub(crate) type Sizes<S> = u64x8<S>;
 
 #[inline(always)]
-pub(crate) fn size_of<S: Simd>(values: i64x8<S>) -> Sizes<S> {
+pub(crate) fn unsigned<S: Simd>(values: i64x8<S>) -> Sizes<S> {
     values.abs().bitcast()
 }
 

@@ -1,7 +1,8 @@
 //! Mass, forces, damping and velocity rules, against Newton's laws.
 
 use crate::common::*;
-use fixmunk_math::{Fx, Rng, Vec2, Wide, fx, vec2, wide, wide_vec2};
+use fixmunk_math::{Fx, Rng, Vec2, Wide, WideVec2, fx, vec2, wide, wide_vec2};
+use fixmunk_solver::limits::WORLD_EDGE;
 use fixmunk_solver::{
     BodyDef, BodyKind, Handlers, Moment, Settings, ShapeDef, SimdLevel, Space, Velocity,
 };
@@ -265,14 +266,14 @@ fn a_force_accelerates_any_mass_alike_either_way() {
 
 #[test]
 fn a_force_does_the_same_alone_in_a_crowd_and_with_a_torque() {
-    let mut rng = Rng::new(10, 0, 0);
-    for level in (0..20).flat_map(|_| SimdLevel::available()) {
-        // At a slower rate, the fastest bodies would reach the world's edge.
-        let (tick_rate, substeps) = (20 + rng.below(981) as u32, 1 + rng.below(32) as u32);
-        let (length_unit, gravity) = (rng.fx_in(fx!(0.1)..fx!(70)), vec2(0, -1));
+    let (mut rng, mut free_flights) = (Rng::new(10, 0, 0), 0);
+    for level in (0..30).flat_map(|_| SimdLevel::available()) {
+        let tick_rate = 1 + (rng.below(1000) >> rng.below(10)) as u32;
+        let (substeps, gravity) = (1 + rng.below(32) as u32, vec2(0, -1));
+        let length_unit = (rng.fx_in(fx!(0.1)..fx!(1000)) / (1 << rng.below(12))).max(fx!(0.1));
         let settings =
             Settings { tick_rate, substeps, length_unit, gravity, ..Settings::default() };
-        let velocities = |loads: &[(Wide, Wide)], torque: i32| {
+        let motions = |loads: &[(Wide, WideVec2)], torque: i32| {
             let mut space = Space::new(settings).unwrap();
             space.set_simd(level);
             let def = |mass| BodyDef::dynamic().mass(mass).moment(Moment::Infinite);
@@ -280,30 +281,43 @@ fn a_force_does_the_same_alone_in_a_crowd_and_with_a_torque() {
                 loads.iter().map(|load| space.add_body(def(load.0)).unwrap()).collect();
             for _ in 0..10 {
                 for (&body, &(_, force)) in bodies.iter().zip(loads) {
-                    space.body_mut(body).unwrap().apply_force(wide_vec2(force, 0));
+                    space.body_mut(body).unwrap().apply_force(force);
                     space.body_mut(body).unwrap().apply_torque(torque);
                 }
                 space.step();
             }
-            bodies.iter().map(|&body| space.body(body).unwrap().velocity()).collect::<Vec<_>>()
+            let bodies = bodies.iter().map(|&body| space.body(body).unwrap());
+            bodies.map(|body| (body.position(), body.velocity())).collect::<Vec<_>>()
         };
         // Some have no force, and some would pass the speed limit.
-        let fastest = length_unit.to_f64() * 400.0;
         let load = |_| {
             let mass = Wide::from_raw(43 + (rng.next_u64() >> (24 + rng.below(40))) as i64);
             let boost = [0, 1, 1, 1000][rng.below(4) as usize];
-            (mass, mass * rng.fx_in(fx!(-1000)..fx!(1000)) * boost)
+            let [x, y] = [(); 2].map(|()| mass * rng.fx_in(fx!(-1000)..fx!(1000)) * boost);
+            (mass, wide_vec2(x, y))
         };
         let loads: Vec<_> = (0..150).map(load).collect();
-        let together = velocities(&loads, 0);
-        assert_eq!(together, velocities(&loads, 1));
-        for (&(mass, force), &velocity) in loads.iter().zip(&together).step_by(7) {
-            assert_eq!(velocities(&[(mass, force)], 0), [velocity]);
-            let free = force.raw() as f64 / mass.raw() as f64 * 10.0 / f64::from(tick_rate);
-            // The solver works in a power of two of the space's units.
-            let grain = Fx::EPSILON.to_f64() * (length_unit.to_f64() + 1.0) * 2.0;
-            let tolerance = grain * (f64::from(substeps) + 10.0);
-            assert_near(velocity.x.to_f64(), free.clamp(-fastest, fastest), tolerance);
+        let together = motions(&loads, 0);
+        assert_eq!(together, motions(&loads, 1));
+
+        let (seconds, fastest) =
+            (10.0 / f64::from(tick_rate), (length_unit.to_f64() * 400.0).min(30_000.0));
+        // The solver works in a power of two of the space's units.
+        let grain = Fx::EPSILON.to_f64() * (length_unit.to_f64() + 1.0) * 2.0;
+        for (&(mass, force), &(position, velocity)) in loads.iter().zip(&together).step_by(7) {
+            assert_eq!(motions(&[(mass, force)], 0), [(position, velocity)]);
+            let axes =
+                [(force.x, 0.0, position.x, velocity.x), (force.y, -1.0, position.y, velocity.y)];
+            // The world's edge stops a body.
+            for (force, gravity, _, speed) in
+                axes.into_iter().filter(|axis| axis.2.abs() < WORLD_EDGE)
+            {
+                let free = (force.raw() as f64 / mass.raw() as f64 + gravity) * seconds;
+                let tolerance = grain * (f64::from(substeps) + 10.0);
+                assert_near(speed.to_f64(), free.clamp(-fastest, fastest), tolerance);
+                free_flights += 1;
+            }
         }
     }
+    assert!(free_flights > 1000, "{free_flights}");
 }

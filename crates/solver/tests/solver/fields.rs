@@ -238,6 +238,27 @@ fn a_ramp_agrees_with_exact_arithmetic_at_any_size_and_place() {
 }
 
 #[test]
+fn a_ramp_takes_extreme_forces_places_and_lengths() {
+    let (force, origin) = (wide_vec2(Wide::MIN, Wide::MAX), vec2(Fx::MIN, Fx::MIN));
+    let diagonal = vec2(1, 1).direction().unwrap();
+    for (length, reach) in [
+        (Fx::MIN, Fx::EPSILON),
+        (Fx::ZERO, Fx::EPSILON),
+        (fx!(23000), fx!(16384)),
+        (Fx::MAX, fx!(16384)),
+    ] {
+        let ramp = Ramp::new(force, origin, diagonal, length);
+        assert_eq!(ramp.force_at(origin), force);
+        assert_eq!(ramp.depth_of(vec2(Fx::MAX, Fx::MAX)), Fx::MAX);
+        assert_eq!(ramp.force_at(vec2(Fx::MAX, Fx::MAX)), WideVec2::ZERO);
+
+        let level = Ramp::new(force, Vec2::ZERO, Default::default(), length);
+        assert_eq!(level.share_at(vec2(reach, 0)), Wide::ZERO);
+        assert!(level.share_at(vec2(reach - Fx::EPSILON, 0)) > Wide::ZERO);
+    }
+}
+
+#[test]
 fn the_forces_of_fields_saturate_in_their_order() {
     let mut space = weightless();
     add(&mut space, BodyDef::dynamic(), unit_box());
@@ -258,16 +279,18 @@ fn the_forces_of_fields_saturate_in_their_order() {
 }
 
 #[test]
-fn a_field_reports_only_true_crossings_whatever_order_it_last_saw() {
+fn a_field_that_is_given_other_bodies_reports_the_difference() {
     let (mut space, mut rng) = (weightless(), Rng::new(7, 0, 0));
     (0..60).for_each(|_| add_stranger(&mut space, &mut rng));
     let keys: Vec<u64> = space.bodies().map(|body| body.key()).collect();
-    let mut crossings = 0;
+    let (mut crossings, mut sets) = (0, BTreeMap::new());
     for _ in 0..300 {
         let position = within_square(&mut rng, 8);
         let mut burst = [Burst::new(0, &form(&mut rng, fx!(20), position), Query::ALL, None)];
         burst[0].region.set_bodies(keys.iter().copied().filter(|_| rng.below(3) > 0).collect());
         crossings += check(&mut space.clone(), &mut burst)[1];
+        let region = &burst[0].region;
+        assert_eq!(*sets.entry(region.checksum()).or_insert(region.bodies()), region.bodies());
     }
-    assert!(crossings > 5000, "{crossings}");
+    assert!(crossings > 5000 && sets.len() > 100, "{crossings} and {}", sets.len());
 }
