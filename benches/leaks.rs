@@ -3,7 +3,10 @@
 //! Leaks stir a scene, so a run without them would be of another scene. Instead the last tick of
 //! each round goes without, and is compared with the tick before it. That counts what forces cost
 //! inside the step as well. Each figure is the median over the rounds.
+//!
+//! `FIXMUNK_LAYOUT` seeds the leaks' places, and `FIXMUNK_SIMD` caps the instruction set.
 
+use std::env;
 use std::error::Error;
 use std::time::Instant;
 
@@ -29,7 +32,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     ];
     println!("| Scene | Leaks | Bodies in leaks | Step, µs | Added, µs | Added |");
     println!("|---|---|---|---|---|---|");
-    let only = std::env::args().skip(1).find(|arg| !arg.starts_with("--")).unwrap_or_default();
+    let only = env::args().skip(1).find(|arg| !arg.starts_with("--")).unwrap_or_default();
     let scenes = [
         ("drift", drift(50, 40)),
         ("mixed-polygons", mixed_polygons(50, 40)),
@@ -49,10 +52,14 @@ fn main() -> Result<(), Box<dyn Error>> {
 /// The bodies in all leaks at the end, the µs of a bare step, and what the leaks add in µs and in %.
 fn measure(scene: &Scene, def: &LeakDef) -> Result<(usize, [f64; 3]), Box<dyn Error>> {
     let mut space = scene.stage()?.space;
+    if let Ok(level) = env::var("FIXMUNK_SIMD") {
+        space.set_simd(level.parse()?);
+    }
+    let layout = env::var("FIXMUNK_LAYOUT").map_or(Ok(1), |seed| seed.parse())?;
     let Aabb { min, max } = Aabb::from_points(scene.bodies.iter().map(|body| body.position));
     let mut leaks = Leaks::new();
     for key in 0..LEAKS {
-        let mut rng = Rng::new(1, key, 0);
+        let mut rng = Rng::new(layout, key, 0);
         let origin = vec2(rng.fx_in(min.x..max.x), rng.fx_in(min.y..max.y));
         leaks.add(key, LeakDef { origin, angle: rng.direction().angle().into(), ..def.clone() })?;
     }
