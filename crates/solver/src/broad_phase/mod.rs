@@ -21,7 +21,7 @@ pub(crate) use finds::Finds;
 pub(crate) use harvest::{Harvest, sift};
 pub(crate) use leaves::{Closeness, Descent};
 pub(crate) use pairs::{Candidate, Search};
-pub(crate) use proxy::{Proxy, Site};
+pub(crate) use proxy::{Cover, Proxy, Site};
 pub(crate) use tree::Bounds;
 
 use crate::body::{GROUND, Mover};

@@ -5,7 +5,7 @@ use crate::body::{GROUND, Pose};
 use crate::lanes::{Four, PLAIN, Simd};
 use crate::long::{Length, Long, raw};
 use crate::narrow_phase::Step;
-use crate::shape::{Corner, Filter, Placed, ShapeRecord};
+use crate::shape::{Corner, Filter, Placed, ShapeDef, ShapeRecord};
 use crate::store::NONE;
 use crate::units::Units;
 use fixmunk_math::{Aabb, Fx, Rot, Vec2};
@@ -43,6 +43,35 @@ impl Site {
     }
 }
 
+/// How a shape may hide from queries. It lets most of them pass over its definition.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Cover {
+    /// It has the default filter, and is no sensor.
+    None,
+    /// It hides only from queries that have a filter of their own.
+    Partial,
+    Full,
+}
+
+impl Cover {
+    fn of(def: &ShapeDef) -> Self {
+        match def.filter {
+            filter if def.sensor || !filter.accepts(Filter::ALL) => Self::Full,
+            Filter::ALL => Self::None,
+            _ => Self::Partial,
+        }
+    }
+
+    /// The most that a query with this filter is sure to see through.
+    #[inline(always)]
+    pub fn pierced_by(filter: Filter) -> Option<Self> {
+        match filter {
+            Filter::ALL => Some(Self::Partial),
+            _ => filter.accepts(Filter::ALL).then_some(Self::None),
+        }
+    }
+}
+
 /// A shape's place in the world. What the search for pairs reads comes first.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -55,8 +84,7 @@ pub(crate) struct Proxy {
     /// Whether its near pairs are to be forgotten and found again.
     pub(super) fresh: bool,
     pub round: bool,
-    /// Whether it has the default filter and is no sensor.
-    pub is_plain: bool,
+    pub cover: Cover,
     /// Its place in the list of proxies whose roomy box has changed.
     pub(super) moved: u32,
     /// `NONE` once it has been removed.
@@ -95,7 +123,7 @@ impl Proxy {
             awake: moves,
             fresh: false,
             round: hull.corners.is_empty(),
-            is_plain: def.filter == Filter::ALL && !def.sensor,
+            cover: Cover::of(def),
             moved: NONE,
             shape,
             mover,

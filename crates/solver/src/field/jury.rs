@@ -4,11 +4,11 @@ use super::Region;
 use super::fence::Verdict;
 use super::leaf::Leaves;
 use super::survey::Group;
-use crate::broad_phase::{Finds, Site};
+use crate::Space;
+use crate::broad_phase::{Cover, Finds, Site};
 use crate::lanes::{FAN, Lanes, prefetch};
 use crate::narrow_phase::{Gap, ROUNDING};
 use crate::store::Word;
-use crate::{Filter, Space};
 use alloc::vec::Vec;
 
 /// For each visit, three sets of its shapes. The lists are padded to whole words.
@@ -44,10 +44,10 @@ impl Jury {
                 group[seeker].place.fence.judge(lanes, &by_node[node as usize].discs);
         }
         self.seen.fill(u8::MAX);
-        let sees_plain = |region: &Region| region.query.filter.accepts(Filter::ALL);
-        if leaves.any_odd || !group.regions().iter().all(|region| sees_plain(region)) {
+        let pierced = |region: &Region| Cover::pierced_by(region.query.filter);
+        if leaves.any_covered || group.regions().iter().any(|region| pierced(region).is_none()) {
             for ((node, seeker), seen) in visits.iter().zip(&mut self.seen) {
-                *seen = if sees_plain(&group[seeker]) { by_node[node as usize].plain } else { 0 };
+                *seen = by_node[node as usize].exposed(pierced(&group[seeker]));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The shapes of the broad phase's leaves, gathered once for all the regions that reach them.
 
 use super::fence::Discs;
-use crate::broad_phase::{Layer, Proxy};
+use crate::broad_phase::{Cover, Layer, Proxy};
 use crate::lanes::{FAN, Lanes, prefetch};
 use crate::store::Marks;
 use alloc::vec::Vec;
@@ -12,8 +12,8 @@ use alloc::vec::Vec;
 pub(super) struct Leaf {
     pub discs: Discs,
     pub movers: [u32; FAN],
-    /// One bit for each shape that is [plain](Proxy::is_plain).
-    pub plain: u8,
+    /// The shapes with no [`Cover`], and those with at most a partial one, one bit each.
+    exposed: [u8; 2],
     /// Whether a shape does not end its body's list. Of two shapes of one body, one at least does not.
     pub is_linked: bool,
 }
@@ -24,15 +24,15 @@ pub(super) struct Leaves {
     by_node: Vec<Leaf>,
     gathered: Marks,
     wanted: Vec<u32>,
-    /// Whether any that has been gathered has a shape that is not plain, or is linked.
-    pub any_odd: bool,
+    /// Whether any that has been gathered has a shape with some cover, or is linked.
+    pub any_covered: bool,
     pub any_linked: bool,
 }
 
 impl Leaves {
     pub fn forget(&mut self) {
         self.gathered.clear();
-        (self.any_odd, self.any_linked) = (false, false);
+        (self.any_covered, self.any_linked) = (false, false);
     }
 
     /// Brings the leaves of `nodes` up to date.
@@ -50,8 +50,8 @@ impl Leaves {
         wanted[..count].iter().for_each(|&node| prefetch(layer.tree.items(node)));
         for &node in &wanted[..count] {
             let leaf = Leaf::new(lanes, layer.tree.items(node), proxies);
-            (self.any_odd, self.any_linked) =
-                (self.any_odd | (leaf.plain != u8::MAX), self.any_linked | leaf.is_linked);
+            (self.any_covered, self.any_linked) =
+                (self.any_covered | (leaf.exposed[0] != u8::MAX), self.any_linked | leaf.is_linked);
             by_node[node as usize] = leaf;
         }
     }
@@ -67,20 +67,29 @@ impl Leaf {
     #[inline(always)]
     fn new(lanes: impl Lanes, items: &[u32; FAN], proxies: &[Proxy]) -> Self {
         let (mut discs, mut movers) = ([Discs::NOTHING; FAN], [0; FAN]);
-        let (mut all_plain, mut all_last) = (true, true);
+        let (mut all_bare, mut all_last) = (true, true);
         for (place, &item) in items.iter().enumerate() {
             if let Some(proxy) = proxies.get(item as usize) {
                 (discs[place], movers[place]) = (Discs::of(proxy), proxy.mover);
-                (all_plain, all_last) = (all_plain & proxy.is_plain, all_last & proxy.is_last());
+                (all_bare, all_last) =
+                    (all_bare & (proxy.cover == Cover::None), all_last & proxy.is_last());
             }
         }
-        let plain = if all_plain { u8::MAX } else { plain_among(items, proxies) };
-        Self { discs: Discs::new(lanes, &discs), movers, plain, is_linked: !all_last }
+        let exposed = if all_bare { [u8::MAX; 2] } else { exposed_among(items, proxies) };
+        Self { discs: Discs::new(lanes, &discs), movers, exposed, is_linked: !all_last }
+    }
+
+    /// The shapes that a query is sure to see, if it sees through this much cover.
+    #[inline(always)]
+    pub fn exposed(&self, pierced: Option<Cover>) -> u8 {
+        pierced.map_or(0, |cover| self.exposed[usize::from(cover != Cover::None)])
     }
 }
 
 #[inline(never)]
-fn plain_among(items: &[u32; FAN], proxies: &[Proxy]) -> u8 {
-    let is_plain = |&item| proxies.get(item as usize).is_some_and(|proxy| proxy.is_plain);
-    items.iter().rev().fold(0, |set, item| set << 1 | u8::from(is_plain(item)))
+fn exposed_among(items: &[u32; FAN], proxies: &[Proxy]) -> [u8; 2] {
+    let covers =
+        items.map(|item| proxies.get(item as usize).map_or(Cover::Full, |proxy| proxy.cover));
+    [Cover::None, Cover::Partial]
+        .map(|most| covers.iter().rev().fold(0, |set, &cover| set << 1 | u8::from(cover <= most)))
 }

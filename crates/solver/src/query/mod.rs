@@ -7,7 +7,7 @@ mod segment;
 pub use overlap::{Overlap, Probe};
 pub use point::PointHit;
 
-use crate::broad_phase::Site;
+use crate::broad_phase::{Cover, Site};
 use crate::shape::Rank;
 use crate::{Filter, ShapeId, Space};
 use alloc::vec::Vec;
@@ -87,8 +87,8 @@ impl Space {
 
     #[inline(always)]
     pub(crate) fn sees(&self, query: Query, site: Site) -> bool {
-        if self.broad_phase[site].is_plain {
-            return query.filter.accepts(Filter::ALL);
+        if Some(self.broad_phase[site].cover) <= Cover::pierced_by(query.filter) {
+            return true;
         }
         let def = &self.shape_at(site).def;
         query.filter.accepts(def.filter) && (query.sensors || !def.sensor)

@@ -102,7 +102,7 @@ fn check(space: &mut Space, bursts: &mut [Burst]) -> [usize; 2] {
     [expected.iter().map(BTreeSet::len).sum(), due.len()]
 }
 
-/// A body of any kind, with one shape or several. Some are sensors, and some are in a group.
+/// A body of any kind, with one shape or several. Some are sensors, and some have a filter.
 fn add_stranger(space: &mut Space, rng: &mut Rng) {
     let kind = [BodyKind::Static, BodyKind::Kinematic].get(rng.below(10) as usize).copied();
     let def = BodyDef::new(kind.unwrap_or(BodyKind::Dynamic)).key(rng.next_u64());
@@ -115,6 +115,7 @@ fn add_stranger(space: &mut Space, rng: &mut Rng) {
         let shape = match rng.below(8) {
             0 => shape.sensor(),
             1 => shape.group(1),
+            2 => shape.filter(Filter { categories: rng.below(3) as u32, ..Filter::ALL }),
             _ => shape,
         };
         space.add_shape(body, shape).unwrap();
@@ -124,6 +125,7 @@ fn add_stranger(space: &mut Space, rng: &mut Rng) {
 #[test]
 fn fields_track_and_push_what_they_overlap_while_bodies_move_come_and_go() {
     let grouped = Filter { group: 1, ..Filter::ALL }.into();
+    let picky = Filter { mask: 1, ..Filter::ALL }.into();
     let blind = Filter { mask: 0, ..Filter::ALL }.into();
     for level in SimdLevel::available() {
         let (mut space, mut rng) = (sleepy(), Rng::new(3, 0, 0));
@@ -132,8 +134,7 @@ fn fields_track_and_push_what_they_overlap_while_bodies_move_come_and_go() {
         let keys: Vec<u64> = space.bodies().map(|body| body.key()).collect();
         let burst = |number| {
             let position = within_square(&mut rng, 20);
-            let query =
-                [Query::default(), Query::ALL, grouped, Query::default(), blind][number % 5];
+            let query = [Query::default(), Query::ALL, grouped, picky, blind][number % 5];
             let ignored = (number % 3 == 0).then_some(keys[number]);
             let burst = Burst::new(number, &form(&mut rng, fx!(12), position), query, ignored);
             let (force, length) = (within_square(&mut rng, 10).into(), rng.fx_in(fx!(1)..fx!(12)));

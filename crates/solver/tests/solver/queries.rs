@@ -140,12 +140,16 @@ fn ties_go_to_the_lower_key_whatever_the_kind_or_the_order_of_adding() {
 fn every_query_obeys_its_filter_and_sees_sensors_only_when_asked() {
     let own = Filter { group: 7, categories: 0b01, mask: 0b10 };
     let (solid, sensor) = (space_with(unit_box().filter(own)), space_with(unit_box().sensor()));
+    let (plain, ghost) = (space_with(unit_box()), space_with(unit_box().filter(Filter::NONE)));
     let cases = [
         (&solid, Query::default(), 1),
         (&solid, Filter { group: 8, categories: 0b10, mask: 0b01 }.into(), 1),
         (&solid, Filter { group: 7, ..Filter::ALL }.into(), 0),
         (&solid, Filter { categories: 0b01, ..Filter::ALL }.into(), 0),
         (&solid, Filter { mask: 0b10, ..Filter::ALL }.into(), 0),
+        (&plain, own.into(), 1),
+        (&plain, Filter::NONE.into(), 0),
+        (&ghost, Query::ALL, 0),
         (&sensor, Query::default(), 0),
         (&sensor, Query::ALL, 1),
     ];
