@@ -1,9 +1,10 @@
 //! The shapes of the broad phase's leaves, gathered once for all the regions that reach them.
 
 use super::fence::Discs;
-use crate::broad_phase::{Cover, Layer, Proxy};
+use crate::broad_phase::{Cover, Layer, Proxy, sift};
 use crate::lanes::{FAN, Lanes, prefetch};
 use crate::store::Marks;
+use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
 
 /// The shapes of one leaf.
@@ -40,15 +41,11 @@ impl Leaves {
     pub fn gather(&mut self, lanes: impl Lanes, layer: &Layer, nodes: &[u32]) {
         let room = self.by_node.len().max(layer.tree.node_count());
         self.by_node.resize(room, Leaf::default());
-        self.wanted.resize(self.wanted.len().max(nodes.len()), 0);
-        let (wanted, mut count, mut is_new) = (&mut self.wanted[..], 0, self.gathered.marker(room));
-        for &node in nodes {
-            wanted[count] = node;
-            count += usize::from(is_new(node));
-        }
+        nodes.clone_into(&mut self.wanted);
+        let wanted = sift(&mut self.wanted, self.gathered.marker(room));
         let (by_node, proxies) = (&mut self.by_node[..], layer.proxies.as_slice());
-        wanted[..count].iter().for_each(|&node| prefetch(layer.tree.items(node)));
-        for &node in &wanted[..count] {
+        wanted.iter().for_each(|&node| prefetch(layer.tree.items(node)));
+        for &node in wanted {
             let leaf = Leaf::new(lanes, layer.tree.items(node), proxies);
             (self.any_covered, self.any_linked) =
                 (self.any_covered | (leaf.exposed[0] != u8::MAX), self.any_linked | leaf.is_linked);

@@ -1,5 +1,6 @@
 //! A force that fades evenly along an axis, worked out for eight bodies at once.
 
+use crate::checksum::word;
 use crate::lanes::{PLAIN, Simd, Sizes, scaled, unsigned, with_sign_of};
 use crate::long::{Long, raw};
 use crate::macros::both;
@@ -25,7 +26,7 @@ pub(super) struct Packed(i64);
 impl From<Vec2> for Packed {
     #[inline(always)]
     fn from(point: Vec2) -> Self {
-        Self(raw(point.y) << 32 | i64::from(point.x.raw() as u32))
+        Self(word(point.x.raw(), point.y.raw()) as i64)
     }
 }
 
