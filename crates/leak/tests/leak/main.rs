@@ -4,6 +4,7 @@ mod events;
 mod flow;
 mod invariance;
 mod push;
+mod rays;
 mod refusals;
 mod rig;
 mod shadows;
