@@ -3,7 +3,7 @@
 //! The jet's own frame has the mouth at the origin and the axis along x. A *lane* names one line of
 //! flow, from −1 at the right-hand edge to 1 at the left. Lanes are parallel unless it is a cone.
 
-use fixmunk_math::{Angle, Fx, Rot, Vec2, Wide, vec2};
+use fixmunk_math::{Aabb, Angle, Fx, Rot, Vec2, Wide, vec2};
 use fixmunk_solver::{Query, Space};
 
 use crate::LeakDef;
@@ -77,6 +77,16 @@ impl Jet<'_> {
         self.to_world(vec2(depth, (lane * self.half_width_at(depth)).to_fx()))
     }
 
+    /// The box in the world around its stretch between two depths.
+    pub(crate) fn bounds_between(&self, near: Fx, far: Fx) -> Aabb {
+        let across = |depth| {
+            let middle = self.origin + self.axis.scale(depth);
+            let side = self.axis.perp().scale(self.half_width_at(depth)).abs();
+            Aabb::new(middle - side, middle + side)
+        };
+        across(near).union(across(far))
+    }
+
     /// The rotation from the axis to a lane.
     pub(crate) fn slant_of(&self, lane: Wide) -> Rot {
         self.course_of(lane).direction().unwrap_or_default()
@@ -86,6 +96,23 @@ impl Jet<'_> {
     pub(crate) fn lane_between(&self, right: Wide, left: Wide) -> Wide {
         let [right_length, left_length] = [right, left].map(|lane| self.course_of(lane).length());
         right + (left - right) * ratio(right_length, right_length + left_length)
+    }
+
+    /// The two local points at which lanes graze a circle. There are none if a cone's tip is in it.
+    pub(crate) fn tangents(&self, centre: Vec2, radius: Fx) -> Option<[Vec2; 2]> {
+        let [mouth, end] = self.def.half_widths();
+        if mouth == end {
+            return Some([-radius, radius].map(|side| centre + vec2(0, side)));
+        }
+        // The tip may be out of range, so lengths from it are scaled by the sine of the cone's edge.
+        let edge = self.slant_of(Wide::ONE);
+        let scaled = |length| edge.scale(length).y;
+        let from_tip = vec2(edge.dot(vec2(mouth, centre.x)), scaled(centre.y));
+        let back = scaled(radius);
+        let square = from_tip.length_squared() - Wide::product(back, back);
+        let aside = (square > Wide::ZERO).then(|| square.sqrt().to_fx())?;
+        let (outwards, turn) = (from_tip.direction()?, vec2(-back, aside).direction()?);
+        Some([turn.inverse(), turn].map(|turn| centre + (outwards * turn).scale(radius)))
     }
 
     /// The local vector from the start of a lane to its end.

@@ -125,7 +125,7 @@ impl Leak {
         {
             let jet = self.prepared.jet(blast.mouth);
             if jet.def.shadows && self.body_count() > 0 {
-                work += shadows.cast(&jet, self.region.probe(), space);
+                work += shadows.cast(&jet, space);
                 shadows.exposures().for_each(|lit| blast.push_exposed(&jet, lit, space));
             }
             blast.recoil(jet.def, space);

@@ -37,9 +37,11 @@ mod jet;
 mod leak;
 mod leaks;
 pub mod limits;
+mod lineup;
 mod shadow;
 mod silhouette;
 mod state;
+mod sweep;
 
 pub use def::LeakDef;
 pub use error::LeakError;

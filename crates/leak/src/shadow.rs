@@ -1,19 +1,18 @@
 //! Which body the gas strikes first, across the width of a jet.
 //!
-//! The edges of the shapes' silhouettes cut the jet into strips. Within a strip the same shapes lie
-//! in the same order, so one ray finds the first. No body is too small to be found, and one that
-//! sits squarely in the jet is pushed through its middle.
+//! The edges of the obstacles cut the jet into strips, within which the same ones lie in the same
+//! order. Their depths mostly tell which is first, and where they do not, one ray does. No body is
+//! too small to be found, and one that sits squarely in the jet is pushed through its middle.
 
 use alloc::vec::Vec;
 
 use fixmunk_math::{Fx, Wide, round};
-use fixmunk_solver::{Body, BodyId, BodyKind, Hit, Probe, Space};
+use fixmunk_solver::{Body, BodyId, BodyKind, Hit, Space};
 
 use crate::Jet;
+use crate::lineup::{FLUSH, Lineup};
 use crate::silhouette::{Silhouette, Span};
-
-/// A wall this close to the mouth is the one that the gas comes out of.
-const FLUSH: Fx = Fx::from_raw(64);
+use crate::sweep::Sweep;
 
 /// How much of the gas strikes a dynamic body, and where.
 #[derive(Clone, Copy, Debug)]
@@ -36,23 +35,27 @@ struct Strip {
 /// The buffers for casting one jet's shadows, and the result.
 #[derive(Debug, Default)]
 pub(crate) struct Shadows {
-    edges: Vec<Wide>,
+    lineup: Lineup,
+    sweep: Sweep,
     strips: Vec<Strip>,
     exposures: Vec<Exposure>,
 }
 
 impl Shadows {
     /// Finds the [`Self::exposures`] in a jet, and returns the work done.
-    pub fn cast(&mut self, jet: &Jet<'_>, probe: &Probe, space: &Space) -> u64 {
-        let mut work = self.find_edges(jet, probe, space);
+    pub fn cast(&mut self, jet: &Jet<'_>, space: &Space) -> u64 {
+        let mut work = self.lineup.gather(jet, space);
         self.strips.clear();
-        for pair in self.edges.windows(2) {
-            let lanes = Span { right: pair[0], left: pair[1] };
-            let struck = first_struck(jet, (lanes.right + lanes.left) / 2, space, &mut work);
-            if let Some((body, _)) = struck.filter(|(body, _)| body.kind() == BodyKind::Dynamic) {
+        self.sweep.run(self.lineup.obstacles(), |lanes, first| {
+            let struck = match first {
+                Some(obstacle) => space.body(obstacle.body).ok(),
+                None => first_struck(jet, (lanes.right + lanes.left) / 2, space, &mut work)
+                    .map(|(body, _)| body),
+            };
+            if let Some(body) = struck.filter(|body| body.kind() == BodyKind::Dynamic) {
                 self.strips.push(Strip { key: body.key(), body: body.id(), lanes });
             }
-        }
+        });
         self.strips.sort_unstable_by_key(|strip| (strip.key, strip.lanes.right));
         self.exposures.clear();
         for strips in self.strips.chunk_by(|a, b| a.key == b.key) {
@@ -66,20 +69,6 @@ impl Shadows {
     /// The bodies that the gas strikes, in key order.
     pub fn exposures(&self) -> impl Iterator<Item = Exposure> {
         self.exposures.iter().copied()
-    }
-
-    fn find_edges(&mut self, jet: &Jet<'_>, probe: &Probe, space: &Space) -> u64 {
-        self.edges.clear();
-        let overlaps = space.shape_query(probe, jet.origin, jet.angle, jet.query());
-        for shape in overlaps.iter().filter_map(|overlap| space.shape(overlap.shape).ok()) {
-            let Silhouette { span, at_mouth } = Silhouette::of(shape, jet);
-            let edges = [span.right, span.left, at_mouth.right, at_mouth.left];
-            self.edges.extend(edges.into_iter().filter(|edge| edge.abs() < Wide::ONE));
-        }
-        self.edges.extend([-Wide::ONE, Wide::ONE]);
-        self.edges.sort_unstable();
-        self.edges.dedup();
-        overlaps.len() as u64
     }
 }
 
@@ -117,7 +106,9 @@ fn exposure(body: Body<'_>, strips: &[Strip], jet: &Jet<'_>) -> Exposure {
     let whole = body
         .shapes()
         .filter(|shape| !shape.def().sensor && shape.def().filter.accepts(jet.def.filter))
-        .fold(Span::EMPTY, |whole, shape| whole.union(Silhouette::of(shape, jet).span));
+        .fold(Span::EMPTY, |whole, shape| {
+            whole.union(Silhouette::of(shape, jet, jet.def.length).span)
+        });
     let width = (whole.left - whole.right).clamp(struck, Wide::from(2));
     let lane = round::divide_wide(moment, struck.raw().into());
     Exposure { body: body.id(), share: struck / width, lane: Wide::saturating_from_raw(lane) }

@@ -1,6 +1,6 @@
-//! Which lanes of a jet a shape covers.
+//! Which lanes of a jet a shape covers, and at what depths the gas strikes it.
 
-use fixmunk_math::{Fx, Rot, Vec2, Wide, vec2};
+use fixmunk_math::{Fx, Vec2, Wide, WideVec2, vec2, wide};
 use fixmunk_solver::Shape;
 
 use crate::Jet;
@@ -14,90 +14,111 @@ pub(crate) struct Span {
 
 impl Span {
     pub const EMPTY: Self = Self { right: Wide::MAX, left: Wide::MIN };
+    /// All the lanes of a jet.
+    pub const JET: Self = Self { right: wide!(-1), left: Wide::ONE };
+
+    pub fn is_empty(self) -> bool {
+        self.right >= self.left
+    }
 
     pub fn union(self, other: Self) -> Self {
         Self { right: self.right.min(other.right), left: self.left.max(other.left) }
     }
 
-    fn include(&mut self, lane: Wide) {
-        *self = self.union(Self { right: lane, left: lane });
+    pub fn intersection(self, other: Self) -> Self {
+        Self { right: self.right.max(other.right), left: self.left.min(other.left) }
     }
 }
 
-/// The part of a shape that lies between a jet's mouth and its far end, as the gas sees it.
+/// The part of a shape that lies between a jet's mouth and some depth, as the gas sees it.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Silhouette {
     /// The lanes that it covers.
     pub span: Span,
-    /// The lanes that start inside it.
-    pub at_mouth: Span,
+    /// No lane strikes it before this depth.
+    pub near: Fx,
+    /// The depths of its points on the right-hand and left-hand lanes.
+    sides: [Fx; 2],
+    /// The depth at which it is cut off.
+    limit: Fx,
 }
 
 impl Silhouette {
-    pub fn of(shape: Shape<'_>, jet: &Jet<'_>) -> Self {
-        let mut silhouette = Self { span: Span::EMPTY, at_mouth: Span::EMPTY };
-        let geometry = shape.world_geometry();
-        let radius = shape.def().radius;
-        let corners = || geometry.points().map(|corner| jet.to_local(corner));
-        for (from, to) in corners().zip(corners().skip(1).chain(corners().take(1))) {
-            if radius == Fx::ZERO {
-                silhouette.include_edge(from, to, jet);
-                continue;
-            }
-            silhouette.include_circle(from, radius, jet);
-            if let Some(along) = (to - from).direction() {
-                let outwards = along.perp().scale(-radius);
-                silhouette.include_edge(from + outwards, to + outwards, jet);
-            }
-        }
-        silhouette
-    }
-
-    /// Includes a circle as a polygon with corners on both axes, so parallel lanes see its width.
-    fn include_circle(&mut self, centre: Vec2, radius: Fx, jet: &Jet<'_>) {
-        let is_whole = centre.x > radius && centre.x + radius <= jet.def.length;
-        if is_whole && jet.def.end_width.is_none() {
-            for side in [-radius, radius] {
-                self.span.include(jet.lane_through(centre + vec2(0, side)));
-            }
-            return;
-        }
-        let mut from = vec2(radius, 0);
-        for direction in QUADRANT {
-            let to = direction.scale(radius);
-            let (mut a, mut b) = (from, to);
-            for _quarter in 0..4 {
-                self.include_edge(centre + a, centre + b, jet);
-                (a, b) = (a.perp(), b.perp());
+    pub fn of(shape: Shape<'_>, jet: &Jet<'_>, limit: Fx) -> Self {
+        let mut this = Self { span: Span::EMPTY, near: Fx::MAX, sides: [Fx::ZERO; 2], limit };
+        let (body, def) = (shape.body(), shape.def());
+        let (position, rotation) = (body.position(), body.rotation());
+        // The ends of a long wall may be further from the mouth than an `Fx` can say.
+        let mut corners = def.geometry.points().map(|point| {
+            let from_mouth =
+                WideVec2::from(position + rotation.rotate(point)) - WideVec2::from(jet.origin);
+            jet.axis.inverse().rotate_wide(from_mouth)
+        });
+        let Some(first) = corners.next() else { return this };
+        let mut from = first;
+        for to in corners.chain([first]) {
+            if def.radius == Fx::ZERO {
+                this.include(to.to_vec2(), jet);
+                this.include_cuts(from, to, jet);
+            } else {
+                this.include_circle(to.to_vec2(), def.radius, jet);
+                if let Some(along) = (to - from).to_vec2().direction() {
+                    let outwards = WideVec2::from(along.perp().scale(-def.radius));
+                    this.include_cuts(from + outwards, to + outwards, jet);
+                }
             }
             from = to;
         }
+        this
     }
 
-    /// Includes what lies of a local edge between the mouth and the far end.
-    fn include_edge(&mut self, a: Vec2, b: Vec2, jet: &Jet<'_>) {
-        let (near, far) = if a.x <= b.x { (a, b) } else { (b, a) };
-        let length = jet.def.length;
-        if far.x < Fx::ZERO || near.x > length {
+    /// Each lane of its span has struck it by this depth, since it is convex.
+    pub fn far(&self) -> Fx {
+        self.sides[0].max(self.sides[1])
+    }
+
+    fn include(&mut self, point: Vec2, jet: &Jet<'_>) {
+        if !(Fx::ZERO..=self.limit).contains(&point.x) {
             return;
         }
-        let at = |x: Fx| vec2(x, near.y + (far.y - near.y).mul_div(x - near.x, far.x - near.x));
-        let first = jet.lane_through(if near.x < Fx::ZERO { at(Fx::ZERO) } else { near });
-        self.span.include(first);
-        self.span.include(jet.lane_through(if far.x > length { at(length) } else { far }));
-        if near.x <= Fx::ZERO {
-            self.at_mouth.include(first);
+        let lane = jet.lane_through(point);
+        self.near = self.near.min(point.x);
+        if lane < self.span.right {
+            (self.span.right, self.sides[0]) = (lane, point.x);
+        }
+        if lane > self.span.left {
+            (self.span.left, self.sides[1]) = (lane, point.x);
+        }
+    }
+
+    /// Includes the points where an edge crosses the mouth and the limit. They do not depend on
+    /// which way the edge runs, so no gas gets between two shapes that share it.
+    fn include_cuts(&mut self, a: WideVec2, b: WideVec2, jet: &Jet<'_>) {
+        let (near, far) = if a.x <= b.x { (a, b) } else { (b, a) };
+        for x in [Wide::ZERO, self.limit.into()] {
+            if near.x < x && x < far.x {
+                let y = near.y + (far.y - near.y).mul_div(x - near.x, far.x - near.x);
+                self.include(WideVec2::new(x, y).to_vec2(), jet);
+            }
+        }
+    }
+
+    fn include_circle(&mut self, centre: Vec2, radius: Fx, jet: &Jet<'_>) {
+        for x in [Fx::ZERO, self.limit] {
+            let gap = (centre.x - x).abs();
+            if gap <= radius {
+                let half = Wide::product(radius + gap, radius - gap).sqrt().to_fx();
+                self.include(vec2(x, centre.y - half), jet);
+                self.include(vec2(x, centre.y + half), jet);
+            }
+        }
+        if let Some(tangents) = jet.tangents(centre, radius) {
+            for tangent in tangents {
+                self.include(tangent, jet);
+            }
+        }
+        if centre.x + radius >= Fx::ZERO {
+            self.near = self.near.min(centre.x - radius);
         }
     }
 }
-
-/// Eight even steps through a quarter turn: the polygon lies at most 0.5% inside its circle.
-const QUADRANT: [Rot; 8] = [
-    Rot::from_raw(1_053_110_176, 209_476_638),
-    Rot::from_raw(992_008_094, 410_903_207),
-    Rot::from_raw(892_783_698, 596_538_995),
-    Rot::from_raw(759_250_125, 759_250_125),
-    Rot::from_raw(596_538_995, 892_783_698),
-    Rot::from_raw(410_903_207, 992_008_094),
-    Rot::from_raw(209_476_638, 1_053_110_176),
-    Rot::from_raw(0, 1_073_741_824),
-];

@@ -44,10 +44,12 @@ fn crowd(leak: &LeakDef, rng: &mut Rng) -> Rig {
 
 /// The ends of a ray. Those from 0 to `RAYS` are in the jet, and the others beside it.
 fn ray(leak: &LeakDef, number: i32) -> [Vec2; 2] {
-    [(Fx::ZERO, leak.width), (leak.length, leak.end_width.unwrap_or(leak.width))].map(|(x, width)| {
-        let y = width.mul_div(Fx::from(2 * number + 1 - RAYS), Fx::from(2 * RAYS));
-        Rot::from_angle(leak.angle).rotate(vec2(x, y))
-    })
+    [(Fx::ZERO, leak.width), (leak.length, leak.end_width.unwrap_or(leak.width))].map(
+        |(x, width)| {
+            let y = width.mul_div(Fx::from(2 * number + 1 - RAYS), Fx::from(2 * RAYS));
+            Rot::from_angle(leak.angle).rotate(vec2(x, y))
+        },
+    )
 }
 
 /// The key of the body on which a ray ends.

@@ -1,7 +1,7 @@
 //! Shapes that shield each other.
 
-use fixmunk_leak::LeakDef;
-use fixmunk_math::{Fx, fx, vec2};
+use fixmunk_leak::{Falloff, LeakDef};
+use fixmunk_math::{Fx, Vec2, fx, vec2};
 use fixmunk_solver::{BodyDef, ShapeDef};
 use proptest::prelude::*;
 
@@ -84,6 +84,51 @@ fn a_shadow_widens_with_a_cone() {
     assert_near(rig.load_on(beside), [8.0 * scale, 3.0 * scale, 0.0], 0.01);
 }
 
+#[test]
+fn a_large_ball_casts_a_shadow_of_its_exact_width() {
+    // It covers the mouth up to the axis, and so hides the lowest quarter of the crate.
+    let mut rig = Rig::with(shadowed());
+    rig.add_at(-60.0, -80.0, ShapeDef::circle(100));
+    let cargo = rig.add_crate(9.5, 0.25);
+    assert_near(rig.load_on(cargo), [0.75, 0.0, -0.75 * 0.125], 1e-4);
+
+    // The lane that grazes it has a slope of 7 in 24, and passes through the plate's middle.
+    let cone = LeakDef::new(Vec2::ZERO, Fx::ZERO, 100, 0, 1);
+    let falloff = Falloff::Constant;
+    let mut rig = Rig::with(LeakDef { end_width: Some(fx!(100)), shadows: true, falloff, ..cone });
+    rig.add(BodyDef::fixed().at(vec2(50, 0)), [ShapeDef::circle(14)]);
+    let plate = rig.add_at(96.0, 28.0, ShapeDef::rectangle(fx!(0.01), 1));
+    let [x, y, _] = rig.load_on(plate);
+    assert_near([x.hypot(y)], [0.5], 2e-3);
+}
+
+#[test]
+fn the_longest_wall_shields_in_the_longest_jet() {
+    // It crosses the axis at 8,000, with a slope of 1 in 100, and ends 40,000 from the mouth.
+    let origin = vec2(-16000, 0);
+    let long = LeakDef::new(origin, Fx::ZERO, 8192, 4, 1);
+    let mut rig = Rig::with(LeakDef { shadows: true, falloff: Falloff::Constant, ..long });
+    let wall = ShapeDef::segment(vec2(-16200, -162), vec2(16200, 162));
+    rig.add(BodyDef::fixed().at(vec2(8000, 160)), [wall]);
+    let (in_front, behind) = (rig.add_crate(-8100.0, 1.0), rig.add_crate(-7900.0, -1.0));
+    assert_near(rig.load_on(in_front), [1.0, 0.0, 0.0], 1e-4);
+    assert_eq!(rig.load_on(behind), [0.0; 3]);
+}
+
+#[test]
+fn the_work_of_a_blocked_jet_does_not_grow_with_what_is_hidden() {
+    let [few, many] = [100, 1000].map(|crates| {
+        let mut rig = Rig::with(LeakDef { length: fx!(4000), ..shadowed() });
+        rig.add_at(1.0, 0.0, ShapeDef::rectangle(1, 6));
+        for place in 0..crates {
+            rig.add_crate(f64::from(3 + 2 * place), f64::from(place % 7) / 4.0);
+        }
+        rig.step();
+        rig.leaks.work() - rig.leaks.get(0).unwrap().body_count() as u64
+    });
+    assert_eq!(few, many);
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 
@@ -108,6 +153,18 @@ proptest! {
             rig.load_on(key)
         });
         assert_near(with, without, 2e-3);
+    }
+
+    #[test]
+    fn no_gas_gets_between_walls_that_touch(heading in -0.5..0.5, x in 3.0..4.0, is_cone: bool) {
+        let (heading, end_width) = (Fx::from_f64(heading), is_cone.then_some(fx!(7)));
+        let mut rig = Rig::with(LeakDef { angle: heading.into(), end_width, ..shadowed() });
+        for row in -8..=8 {
+            let wall = BodyDef::fixed().at(point(x, f64::from(row)));
+            rig.add(wall, [ShapeDef::segment(point(0.0, -0.5), point(0.0, 0.5))]);
+        }
+        let hidden = rig.add_at(7.0, 0.0, ShapeDef::rectangle(1, 20));
+        prop_assert_eq!(rig.load_on(hidden), [0.0; 3]);
     }
 
     #[test]
