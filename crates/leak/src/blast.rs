@@ -31,7 +31,7 @@ impl Blast {
     pub fn force_at(&self, jet: &Jet<'_>, centre: Vec2) -> WideVec2 {
         let force = match jet.def.end_width {
             _ if jet.def.shadows => return WideVec2::ZERO,
-            Some(_) => self.force_on_lane(jet, jet.lane_through(jet.to_local(centre))),
+            Some(_) => jet.slant_at(jet.to_local(centre)).rotate_wide(self.ramp.force()),
             None => self.ramp.force(),
         };
         force * self.share_at(jet.def, centre)
@@ -40,7 +40,8 @@ impl Blast {
     /// Pushes a body along the middle lane of the gas that strikes it.
     pub fn push_exposed(&self, jet: &Jet<'_>, lit: Exposure, space: &mut Space) {
         let Ok(centre) = space.body(lit.body).map(|body| body.world_center()) else { return };
-        let force = self.force_on_lane(jet, lit.lane) * self.share_at(jet.def, centre) * lit.share;
+        let whole = jet.slant_of(lit.lane).rotate_wide(self.ramp.force());
+        let force = whole * self.share_at(jet.def, centre) * lit.share;
         push_at(force, jet.point_on(lit.lane, jet.to_local(centre).x), lit.body, space);
     }
 
@@ -50,10 +51,6 @@ impl Blast {
         if let Some(id) = carrier.map(|body| body.id()) {
             push_at(self.ramp.force() * -Wide::from(def.recoil), self.mouth.origin, id, space);
         }
-    }
-
-    fn force_on_lane(&self, jet: &Jet<'_>, lane: Wide) -> WideVec2 {
-        jet.slant_of(lane).rotate_wide(self.ramp.force())
     }
 
     #[inline]

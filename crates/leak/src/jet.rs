@@ -87,6 +87,22 @@ impl Jet<'_> {
         across(near).union(across(far))
     }
 
+    /// The rotation from the axis to the lane through a local point, or to the nearer edge.
+    #[inline]
+    pub(crate) fn slant_at(&self, local: Vec2) -> Rot {
+        let (length, [mouth, end]) = (self.def.length, self.def.half_widths());
+        let (depth, flare) = (local.x.clamp(Fx::ZERO, length), end - mouth);
+        // The point's offset from the cone's tip, times the flare, which takes no division.
+        let run = Wide::product(length, mouth) + Wide::product(depth, flare);
+        let is_within = Wide::product(length, local.y.abs()) < run;
+        let (run, rise) = if is_within {
+            (run, Wide::product(local.y, flare))
+        } else {
+            (length.into(), (flare * local.y.signum()).into())
+        };
+        Rot::normalize(run.raw(), rise.raw()).map_or(Rot::IDENTITY, |(slant, _)| slant)
+    }
+
     /// The rotation from the axis to a lane.
     pub(crate) fn slant_of(&self, lane: Wide) -> Rot {
         self.course_of(lane).direction().unwrap_or_default()
