@@ -17,6 +17,21 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
+    fn a_cone_blows_along_the_line_through_the_centre_or_along_the_nearer_edge(
+        (length, width, end_width) in (1..400, 0..50, 1..50_i32),
+        (along, lane) in (0.1..0.9, -1.5..1.5_f64),
+    ) {
+        let cone = LeakDef::new(Vec2::ZERO, Fx::ZERO, length, width, 1);
+        let falloff = Falloff::Constant;
+        let mut rig = Rig::with(LeakDef { end_width: Some(end_width.into()), falloff, ..cone });
+        let (length, flare) = (f64::from(length), f64::from(end_width - width) / 2.0);
+        let half_width = f64::from(width) / 2.0 + along * flare;
+        let ball = rig.add_at(along * length, lane * half_width, ShapeDef::circle(15));
+        let (sin, cos) = f64::atan2(lane.clamp(-1.0, 1.0) * flare, length).sin_cos();
+        assert_near(rig.load_on(ball), [cos, sin, 0.0], 1e-4);
+    }
+
+    #[test]
     fn a_plain_leak_follows_its_formula_anywhere_and_at_any_angle(
         (x, y) in (-15e3..15e3, -15e3..15e3),
         angle in -7.0..7.0,
