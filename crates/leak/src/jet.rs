@@ -3,7 +3,7 @@
 //! The jet's own frame has the mouth at the origin and the axis along x. A *lane* names one line of
 //! flow, from −1 at the right-hand edge to 1 at the left. Lanes are parallel unless it is a cone.
 
-use fixmunk_math::{Aabb, Angle, Fx, Rot, Vec2, Wide, vec2};
+use fixmunk_math::{Aabb, Angle, Fx, Rot, Vec2, Wide, WideVec2, round, vec2, wide_vec2};
 use fixmunk_solver::{Query, Space};
 
 use crate::LeakDef;
@@ -67,8 +67,15 @@ impl Jet<'_> {
     }
 
     /// The lane through a local point, which is past ±1 for a point beside the jet.
-    pub(crate) fn lane_through(&self, local: Vec2) -> Wide {
-        ratio(local.y, self.half_width_at(local.x))
+    pub(crate) fn lane_through(&self, local: WideVec2) -> Wide {
+        match self.def.half_widths() {
+            [mouth, end] if mouth == end => ratio(local.y.to_fx(), mouth),
+            _ => {
+                let length = Wide::from(self.def.length);
+                let within = wide_vec2(local.x.clamp(Wide::ZERO, length), local.y);
+                local.y.mul_div(length, self.offset_from_tip(within).x)
+            }
+        }
     }
 
     /// The point of the world that lies `depth` along the axis, on a lane.
@@ -91,16 +98,10 @@ impl Jet<'_> {
     #[inline]
     pub(crate) fn slant_at(&self, local: Vec2) -> Rot {
         let (length, [mouth, end]) = (self.def.length, self.def.half_widths());
-        let (depth, flare) = (local.x.clamp(Fx::ZERO, length), end - mouth);
-        // The point's offset from the cone's tip, times the flare, which takes no division.
-        let run = Wide::product(length, mouth) + Wide::product(depth, flare);
-        let is_within = Wide::product(length, local.y.abs()) < run;
-        let (run, rise) = if is_within {
-            (run, Wide::product(local.y, flare))
-        } else {
-            (length.into(), (flare * local.y.signum()).into())
-        };
-        Rot::normalize(run.raw(), rise.raw()).map_or(Rot::IDENTITY, |(slant, _)| slant)
+        let along = self.offset_from_tip(wide_vec2(local.x.clamp(Fx::ZERO, length), local.y));
+        let is_within = Wide::product(length, local.y.abs()) < along.x;
+        let edge = wide_vec2(length, (end - mouth) * local.y.signum());
+        direction_of(if is_within { along } else { edge })
     }
 
     /// The rotation from the axis to a lane.
@@ -115,20 +116,29 @@ impl Jet<'_> {
     }
 
     /// The two local points at which lanes graze a circle. There are none if a cone's tip is in it.
-    pub(crate) fn tangents(&self, centre: Vec2, radius: Fx) -> Option<[Vec2; 2]> {
+    pub(crate) fn tangents(&self, centre: WideVec2, radius: Fx) -> Option<[WideVec2; 2]> {
         let [mouth, end] = self.def.half_widths();
         if mouth == end {
-            return Some([-radius, radius].map(|side| centre + vec2(0, side)));
+            return Some([-radius, radius].map(|side| centre + wide_vec2(0, side)));
         }
-        // The tip may be out of range, so lengths from it are scaled by the sine of the cone's edge.
-        let edge = self.slant_of(Wide::ONE);
-        let scaled = |length| edge.scale(length).y;
-        let from_tip = vec2(edge.dot(vec2(mouth, centre.x)), scaled(centre.y));
-        let back = scaled(radius);
-        let square = from_tip.length_squared() - Wide::product(back, back);
-        let aside = (square > Wide::ZERO).then(|| square.sqrt().to_fx())?;
-        let (outwards, turn) = (from_tip.direction()?, vec2(-back, aside).direction()?);
-        Some([turn.inverse(), turn].map(|turn| centre + (outwards * turn).scale(radius)))
+        let (outwards, back) = (self.offset_from_tip(centre), Wide::product(radius, end - mouth));
+        let square = |length: Wide| i128::from(length.raw()).pow(2);
+        let aside = u128::try_from(square(outwards.x) + square(outwards.y) - square(back)).ok()?;
+        // The tip itself is on no lane, so both points keep a little way from it.
+        let least = Wide::product(Fx::from_raw(1), (end - mouth).abs());
+        let aside = Wide::from_raw(round::sqrt_wide(aside) as i64).max(least);
+        let (outwards, turn) = (direction_of(outwards), direction_of(wide_vec2(-back, aside)));
+        Some(
+            [turn.inverse(), turn].map(|turn| centre + (outwards * turn).scale_wide(radius.into())),
+        )
+    }
+
+    /// A local point's offset from the tip of a cone, times the growth of its half width. That is
+    /// in range however far off the tip is. Its x is the half width there, times the length.
+    #[inline]
+    fn offset_from_tip(&self, local: WideVec2) -> WideVec2 {
+        let [mouth, end] = self.def.half_widths();
+        wide_vec2(Wide::product(self.def.length, mouth), 0) + local * (end - mouth)
     }
 
     /// The local vector from the start of a lane to its end.
@@ -145,4 +155,10 @@ impl Jet<'_> {
         let length = self.def.length;
         mouth + (end - mouth).mul_div(depth.clamp(Fx::ZERO, length), length)
     }
+}
+
+/// The way that a vector points, or along the axis if it is zero.
+#[inline]
+fn direction_of(vector: WideVec2) -> Rot {
+    Rot::normalize(vector.x.raw(), vector.y.raw()).map_or(Rot::IDENTITY, |(direction, _)| direction)
 }

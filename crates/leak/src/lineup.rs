@@ -1,7 +1,7 @@
 //! The shapes that stand in a jet, as far as its gas gets.
 //!
 //! The jet is searched in stretches, each twice as long as the last, until no lane is left open.
-//! So a long jet that blows at a heap costs no more than a short one.
+//! So most of a heap that a long jet blows at is never looked at.
 
 use alloc::vec::Vec;
 

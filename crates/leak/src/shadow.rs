@@ -82,7 +82,7 @@ pub(crate) fn first_struck<'a>(
 ) -> Option<(Body<'a>, Fx)> {
     let obstacle = |hit: &Hit| {
         let body = space.shape(hit.shape).ok()?.body();
-        let is_source = body.kind() != BodyKind::Dynamic && hit.distance <= FLUSH;
+        let is_source = body.kind() != BodyKind::Dynamic && jet.to_local(hit.point).x <= FLUSH;
         (!is_source && Some(body.key()) != jet.def.body).then_some((body, hit.distance))
     };
     let (mouth, end) = (jet.point_on(lane, Fx::ZERO), jet.point_on(lane, jet.def.length));

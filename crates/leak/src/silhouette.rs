@@ -1,6 +1,6 @@
 //! Which lanes of a jet a shape covers, and at what depths the gas strikes it.
 
-use fixmunk_math::{Fx, Vec2, Wide, WideVec2, vec2, wide};
+use fixmunk_math::{Fx, Vec2, Wide, WideVec2, wide, wide_vec2};
 use fixmunk_solver::Shape;
 
 use crate::Jet;
@@ -58,7 +58,7 @@ impl Silhouette {
         let mut from = first;
         for to in corners.chain([first]) {
             if def.radius == Fx::ZERO {
-                this.include(to.to_vec2(), jet);
+                this.include(to, jet);
                 this.include_cuts(from, to, jet);
             } else {
                 this.include_circle(to.to_vec2(), def.radius, jet);
@@ -77,17 +77,18 @@ impl Silhouette {
         self.sides[0].max(self.sides[1])
     }
 
-    fn include(&mut self, point: Vec2, jet: &Jet<'_>) {
-        if !(Fx::ZERO..=self.limit).contains(&point.x) {
+    fn include(&mut self, point: WideVec2, jet: &Jet<'_>) {
+        let depth = point.x.to_fx();
+        if !(Fx::ZERO..=self.limit).contains(&depth) {
             return;
         }
         let lane = jet.lane_through(point);
-        self.near = self.near.min(point.x);
+        self.near = self.near.min(depth);
         if lane < self.span.right {
-            (self.span.right, self.sides[0]) = (lane, point.x);
+            (self.span.right, self.sides[0]) = (lane, depth);
         }
         if lane > self.span.left {
-            (self.span.left, self.sides[1]) = (lane, point.x);
+            (self.span.left, self.sides[1]) = (lane, depth);
         }
     }
 
@@ -98,7 +99,7 @@ impl Silhouette {
         for x in [Wide::ZERO, self.limit.into()] {
             if near.x < x && x < far.x {
                 let y = near.y + (far.y - near.y).mul_div(x - near.x, far.x - near.x);
-                self.include(WideVec2::new(x, y).to_vec2(), jet);
+                self.include(wide_vec2(x, y), jet);
             }
         }
     }
@@ -107,12 +108,12 @@ impl Silhouette {
         for x in [Fx::ZERO, self.limit] {
             let gap = (centre.x - x).abs();
             if gap <= radius {
-                let half = Wide::product(radius + gap, radius - gap).sqrt().to_fx();
-                self.include(vec2(x, centre.y - half), jet);
-                self.include(vec2(x, centre.y + half), jet);
+                let half = Wide::product(radius + gap, radius - gap).sqrt();
+                self.include(wide_vec2(x, Wide::from(centre.y) - half), jet);
+                self.include(wide_vec2(x, Wide::from(centre.y) + half), jet);
             }
         }
-        if let Some(tangents) = jet.tangents(centre, radius) {
+        if let Some(tangents) = jet.tangents(centre.into(), radius) {
             for tangent in tangents {
                 self.include(tangent, jet);
             }

@@ -1,7 +1,7 @@
 //! Shadows in crowded jets, against a count of many evenly spaced rays.
 
 use fixmunk_leak::{Falloff, LeakDef};
-use fixmunk_math::{Fx, Rng, Rot, Vec2, fx, vec2};
+use fixmunk_math::{Fx, Rng, Rot, Vec2, WideVec2, fx, vec2};
 use fixmunk_solver::{Body, BodyDef, BodyKind, Query, ShapeDef};
 use proptest::prelude::*;
 
@@ -52,11 +52,11 @@ fn ray(leak: &LeakDef, number: i32) -> [Vec2; 2] {
     )
 }
 
-/// The key of the body on which a ray ends.
-fn struck_by([from, to]: [Vec2; 2], rig: &Rig) -> Option<u64> {
+/// The key of the body on which a ray ends. It passes through walls within 1 mm of the mouth.
+fn struck_by([from, to]: [Vec2; 2], axis: Rot, rig: &Rig) -> Option<u64> {
     rig.space.segment_query(from, to, 0, Query::default()).iter().find_map(|hit| {
         let body = rig.space.shape(hit.shape).unwrap().body();
-        (body.kind() == BodyKind::Dynamic || !hit.started_inside).then(|| body.key())
+        (body.kind() == BodyKind::Dynamic || axis.dot(hit.point) > fx!(0.001)).then(|| body.key())
     })
 }
 
@@ -76,16 +76,19 @@ proptest! {
         };
         let leak = LeakDef { width, end_width, falloff: Falloff::Constant, shadows: true, ..plain };
         let mut rig = crowd(&leak, &mut rng);
-        let struck: Vec<_> = (0..RAYS).filter_map(|n| struck_by(ray(&leak, n), &rig)).collect();
+        let axis = Rot::from_angle(leak.angle);
+        let struck: Vec<_> = (0..RAYS).filter_map(|n| struck_by(ray(&leak, n), axis, &rig)).collect();
         rig.leaks.apply(&mut rig.space, 0);
+        let inside = rig.leaks.get(0).unwrap().bodies();
         for body in rig.space.bodies().filter(|body| body.kind() == BodyKind::Dynamic) {
+            prop_assert!(inside.contains(&body.key()) || body.force() == WideVec2::ZERO);
             let meets = |[from, to]: [Vec2; 2]| {
                 body.shapes().any(|shape| shape.segment_query(from, to, 0).is_some())
             };
             let whole = (-RAYS..2 * RAYS).filter(|&n| meets(ray(&leak, n))).take(RAYS as usize);
             let lit = struck.iter().filter(|&&key| key == body.key()).count() as f64;
             let found = body.force().length().to_f64() * whole.count() as f64;
-            let is_past_end = Rot::from_angle(leak.angle).dot(body.world_center()) > leak.length;
+            let is_past_end = axis.dot(body.world_center()) > leak.length;
             let expected = if is_past_end { 0.0 } else { lit };
             // A count may be out by one at each edge, and a body may be lit through two gaps.
             prop_assert!((found - expected).abs() <= 3.0, "{found} rays, not {expected}");

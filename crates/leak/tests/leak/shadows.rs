@@ -93,13 +93,47 @@ fn a_large_ball_casts_a_shadow_of_its_exact_width() {
     assert_near(rig.load_on(cargo), [0.75, 0.0, -0.75 * 0.125], 1e-4);
 
     // The lane that grazes it has a slope of 7 in 24, and passes through the plate's middle.
-    let cone = LeakDef::new(Vec2::ZERO, Fx::ZERO, 100, 0, 1);
-    let falloff = Falloff::Constant;
-    let mut rig = Rig::with(LeakDef { end_width: Some(fx!(100)), shadows: true, falloff, ..cone });
+    let mut rig = Rig::with(needle(100, fx!(100)));
     rig.add(BodyDef::fixed().at(vec2(50, 0)), [ShapeDef::circle(14)]);
     let plate = rig.add_at(96.0, 28.0, ShapeDef::rectangle(fx!(0.01), 1));
     let [x, y, _] = rig.load_on(plate);
     assert_near([x.hypot(y)], [0.5], 2e-3);
+}
+
+/// A cone that starts at a point, with a force of 1 all along.
+fn needle(length: i32, end_width: Fx) -> LeakDef {
+    let plain = LeakDef::new(Vec2::ZERO, Fx::ZERO, length, 0, 1);
+    LeakDef { end_width: Some(end_width), falloff: Falloff::Constant, shadows: true, ..plain }
+}
+
+#[test]
+fn a_ball_near_the_tip_of_a_thin_cone_takes_all_its_gas() {
+    for (leak, x) in [(needle(100, Fx::ONE), 1.001), (needle(8192, fx!(0.01)), 5.0)] {
+        let mut rig = Rig::with(leak);
+        let ball = rig.add_at(x, 0.0, ShapeDef::circle(1));
+        let hidden = rig.add_crate(50.0, 0.0);
+        assert_near(rig.load_on(ball), [1.0, 0.0, 0.0], 1e-6);
+        assert_eq!(rig.load_on(hidden), [0.0; 3]);
+    }
+}
+
+#[test]
+fn a_wall_that_starts_at_the_tip_of_a_cone_casts_no_shadow() {
+    let mut rig = Rig::with(needle(10, Fx::HALF));
+    rig.add(BodyDef::fixed(), [ShapeDef::segment(Vec2::ZERO, point(2.0, 0.04))]);
+    let plate = rig.add_at(5.0, 0.0, ShapeDef::rectangle(1, 4));
+    assert_near(rig.load_on(plate), [1.0, 0.0, 0.0], 1e-4);
+}
+
+#[test]
+fn a_wall_flush_with_a_wide_cone_stops_none_of_its_lanes() {
+    let mut rig = Rig::with(needle(10, fx!(20)));
+    let depth = Fx::from_raw(50);
+    rig.add(BodyDef::fixed(), [ShapeDef::segment(vec2(depth, -1), vec2(depth, 1))]);
+    let jet = rig.leaks.get(0).unwrap().jet(&rig.space).unwrap();
+    for lane in [Fx::ZERO, fx!(0.95)] {
+        assert_eq!(jet.reach(lane, &rig.space), Fx::ONE);
+    }
 }
 
 #[test]
@@ -153,6 +187,18 @@ proptest! {
             rig.load_on(key)
         });
         assert_near(with, without, 2e-3);
+    }
+
+    #[test]
+    fn a_ball_that_barely_touches_the_tip_of_a_cone_stops_its_gas(
+        (x, y, radius) in prop::sample::select(&[(1, 0, 1), (4, 3, 5), (3, -4, 5), (5, 12, 13)]),
+        (dx, dy) in (-2..=2, -2..=2),
+    ) {
+        let mut rig = Rig::with(needle(100, fx!(10)));
+        let ball = BodyDef::dynamic().at(vec2(x, y) + Vec2::from_raw(dx, dy));
+        rig.add(ball, [ShapeDef::circle(radius)]);
+        let hidden = rig.add_at(50.0, 0.0, ShapeDef::rectangle(1, 10));
+        prop_assert_eq!(rig.load_on(hidden), [0.0; 3]);
     }
 
     #[test]
