@@ -34,6 +34,7 @@ mod falloff;
 mod flow;
 mod image;
 mod jet;
+mod lane;
 mod leak;
 mod leaks;
 pub mod limits;
