@@ -49,7 +49,7 @@ impl Jet<'_> {
 
     /// The rotation from the axis to a lane.
     pub(crate) fn slant_of(&self, lane: Wide) -> Rot {
-        self.course_of(lane).direction().unwrap_or_default()
+        direction_of(self.course_of(lane).into())
     }
 
     /// The lane that halves the angle between two others, and so points at a ball that they touch.
@@ -68,7 +68,7 @@ impl Jet<'_> {
         let square = |length: Wide| i128::from(length.raw()).pow(2);
         let aside = u128::try_from(square(outwards.x) + square(outwards.y) - square(back)).ok()?;
         // The tip itself is on no lane, so both points keep a little way from it.
-        let least = Wide::product(Fx::from_raw(1), (end - mouth).abs());
+        let least = Wide::product(Fx::EPSILON, (end - mouth).abs());
         let aside = Wide::from_raw(round::sqrt_wide(aside) as i64).max(least);
         let (outwards, turn) = (direction_of(outwards), direction_of(wide_vec2(-back, aside)));
         let normals = [outwards * turn.inverse(), outwards * turn];

@@ -1,6 +1,6 @@
 //! Which body the gas strikes first, across the width of a jet.
 //!
-//! The edges of the obstacles cut the jet into strips, within which the same ones lie in the same
+//! The edges of the obstacles cut the jet into strips, within which those in front lie in one
 //! order. Their depths mostly tell which is first, and where they do not, one ray does. No body is
 //! too small to be found, and one that sits squarely in the jet is pushed through its middle.
 

@@ -33,7 +33,7 @@ impl From<Vec2> for Packed {
 impl From<Packed> for Vec2 {
     #[inline(always)]
     fn from(Packed(point): Packed) -> Self {
-        Self::new(Fx::from_raw(point as i32), Fx::from_raw((point >> 32) as i32))
+        Self::from_raw(point as i32, (point >> 32) as i32)
     }
 }
 

@@ -68,11 +68,6 @@ impl Region {
         self.place.is_in_world = false;
     }
 
-    /// Its form.
-    pub fn probe(&self) -> &Probe {
-        &self.probe
-    }
-
     /// The keys of the bodies that were last found in it, ascending.
     pub fn bodies(&self) -> Vec<u64> {
         self.bodies.sorted()

@@ -4,8 +4,8 @@ use crate::common::*;
 use crate::minkowski::{Figure, within_square};
 use fixmunk_math::{Fx, Rng, Vec2, Wide, WideVec2, fx, vec2, wide_vec2};
 use fixmunk_solver::{
-    BodyDef, BodyKind, Crossing, Field, Filter, Geometry, Query, Ramp, Region, ShapeDef, SimdLevel,
-    Space,
+    BodyDef, BodyKind, Crossing, Field, Filter, Geometry, Probe, Query, Ramp, Region, ShapeDef,
+    SimdLevel, Space,
 };
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,6 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 struct Burst {
     number: usize,
     region: Region,
+    probe: Probe,
     position: Vec2,
     angle: Fx,
     query: Query,
@@ -44,12 +45,12 @@ impl Burst {
         let Figure { position, angle, .. } = *form;
         let mut region = Region::new(form.probe(), query).ignoring(ignored);
         region.place(position, angle);
-        Self { number, region, position, angle, query, ignored, ramp: None }
+        Self { number, region, probe: form.probe(), position, angle, query, ignored, ramp: None }
     }
 
     /// Its bodies, by a query that shares only the exact test of two shapes.
     fn expected(&self, space: &Space) -> BTreeSet<u64> {
-        let found = space.shape_query(self.region.probe(), self.position, self.angle, self.query);
+        let found = space.shape_query(&self.probe, self.position, self.angle, self.query);
         let bodies = found.iter().map(|overlap| space.shape(overlap.shape).unwrap().body());
         let keys = bodies.filter(|body| body.kind() != BodyKind::Static).map(|body| body.key());
         keys.filter(|&key| Some(key) != self.ignored).collect()
