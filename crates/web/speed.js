@@ -4,7 +4,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempDisposableSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { capSimd, Level, World } from "./js/node.js";
@@ -46,19 +46,18 @@ function report(name, run) {
   return whole.hash;
 }
 
-const folder = mkdtempSync(join(tmpdir(), "fixmunk-"));
-const file = join(folder, "pyramid.json");
+using folder = mkdtempDisposableSync(join(tmpdir(), "fixmunk-"));
+const file = join(folder.path, "pyramid.json");
 writeFileSync(file, level.text());
 const native = report("native", (ticks) => {
   const args = ["run", file, `--ticks=${ticks}`, "--json", "--no-events"];
   return JSON.parse(execFileSync(process.argv[2], args, { encoding: "utf8" })).hash;
 });
-rmSync(folder, { recursive: true });
 
 for (const simd of /** @type {const} */ (["simd128", "scalar"])) {
   capSimd(simd);
   const hash = report(`wasm, ${simd}`, (ticks) => {
-    const world = new World(level, 0);
+    using world = new World(level, 0);
     while (world.tick < ticks) world.step();
     return world.checksum;
   });

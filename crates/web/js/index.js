@@ -1,5 +1,8 @@
 // What the package exports. `browser.js` and `node.js` load the module first, each in its own way.
 
+// The classes work with `using`, whose types TypeScript does not load by default.
+/// <reference lib="esnext.disposable" preserve="true" />
+
 export { botInput, Client, capSimd, Level, verify, World } from "../wasm/fixmunk.js";
 export { Room } from "./room.js";
 

@@ -54,7 +54,7 @@ function frame() {
 
 function download() {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([flight.replay().slice()]));
+  link.href = URL.createObjectURL(new Blob([flight.replay()]));
   link.download = "flight.replay";
   link.click();
   URL.revokeObjectURL(link.href);

@@ -118,7 +118,7 @@ impl Client {
     }
 
     /// Takes the next message to send.
-    #[wasm_bindgen(js_name = nextMessage)]
+    #[wasm_bindgen(js_name = nextMessage, unchecked_return_type = "Uint8Array<ArrayBuffer> | undefined")]
     pub fn next_message(&mut self) -> Option<Vec<u8>> {
         self.outgoing.extend(self.client.outgoing());
         self.outgoing.pop_front()
@@ -135,6 +135,7 @@ impl Client {
     }
 
     /// The bytes of a replay file of the match since it came in.
+    #[wasm_bindgen(unchecked_return_type = "Uint8Array<ArrayBuffer>")]
     pub fn replay(&self) -> Result<Vec<u8>> {
         replay_of(self.tape.as_ref().ok_or_else(not_joined)?)
     }

@@ -106,6 +106,7 @@ impl World {
     }
 
     /// The bytes of a snapshot file, which any machine can go on from.
+    #[wasm_bindgen(unchecked_return_type = "Uint8Array<ArrayBuffer>")]
     pub fn snapshot(&self) -> Result<Vec<u8>> {
         Ok(Snapshot::write(Vec::new(), &self.state)?)
     }
@@ -132,12 +133,13 @@ impl World {
     }
 
     /// The bytes of a replay file of the recording so far, which goes on.
+    #[wasm_bindgen(unchecked_return_type = "Uint8Array<ArrayBuffer>")]
     pub fn replay(&self) -> Result<Vec<u8>> {
         replay_of(self.tape.as_ref().ok_or_else(|| JsError::new("call record() first"))?)
     }
 
     /// Ends the recording, and returns its replay.
-    #[wasm_bindgen(js_name = stopRecording)]
+    #[wasm_bindgen(js_name = stopRecording, unchecked_return_type = "Uint8Array<ArrayBuffer>")]
     pub fn stop_recording(&mut self) -> Result<Vec<u8>> {
         self.replay().inspect(|_| self.tape = None)
     }

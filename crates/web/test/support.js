@@ -2,11 +2,10 @@
 
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempDisposableSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { chromium } from "playwright-core";
 
@@ -16,7 +15,7 @@ import { chromium } from "playwright-core";
 export const run = promisify(execFile);
 
 /** @param {string} path From the root of the project. */
-export const inProject = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
+export const inProject = (path) => join(import.meta.dirname, "../../..", path);
 
 export const MAJOR_TOM = inProject("fixtures/levels/major-tom.json");
 
@@ -36,9 +35,9 @@ export async function fixmunk(...args) {
  * @param {TestContext} test
  */
 export function scratch(test) {
-  const folder = mkdtempSync(join(tmpdir(), "fixmunk-"));
-  test.after(() => rmSync(folder, { recursive: true }));
-  return folder;
+  const { path, remove } = mkdtempDisposableSync(join(tmpdir(), "fixmunk-"));
+  test.after(remove);
+  return path;
 }
 
 /**

@@ -114,3 +114,13 @@ test("bad input throws its cause, and changes nothing", () => {
   assert.throws(() => World.restore(world.snapshot().slice(1)), Error);
   assert.equal(stepped(world, 1).checksum, stepped(new World(level, 0), 1).checksum);
 });
+
+test("a world that is declared with `using` is freed at the end of its block", () => {
+  let escaped;
+  {
+    using world = new World(level, 0);
+    escaped = stepped(world, 1);
+    assert.equal(escaped.tick, 1);
+  }
+  assert.throws(() => escaped.tick, /null pointer/);
+});
