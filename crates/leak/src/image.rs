@@ -62,7 +62,7 @@ impl LeaksImage<'_> {
 }
 
 fn require(holds: bool, otherwise: &'static str) -> Result<(), LeakError> {
-    if holds { Ok(()) } else { Err(LeakError::Corrupt(otherwise)) }
+    holds.ok_or(LeakError::Corrupt(otherwise))
 }
 
 impl Serialize for Leaks {

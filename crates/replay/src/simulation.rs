@@ -57,7 +57,7 @@ impl<I> Command<I> {
 
 /// Why [`Simulation::play`] refused a tick's commands.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
-#[error("illegal input at tick {tick}{}: {cause}", player.map(|p| format!(" by {p}")).unwrap_or_default())]
+#[error("illegal input at tick {tick}{}: {cause}", player.map_or_default(|p| format!(" by {p}")))]
 pub struct IllegalInput {
     /// The tick that the commands were to advance from.
     pub tick: u64,

@@ -1,5 +1,7 @@
 //! A leak's jet, and the streaks that show gas flowing through it.
 
+use std::f64::consts::GOLDEN_RATIO;
+
 use fixmunk_leak::{Jet, Leak};
 use fixmunk_math::{Fx, Vec2};
 use fixmunk_solver::Space;
@@ -14,8 +16,6 @@ const STRIPS: u8 = 7 * STREAKS;
 const LENGTH: f32 = 0.07;
 /// How many times a second a streak crosses the jet.
 const PACE: f64 = 1.2;
-/// Its multiples spread evenly between whole numbers, without forming a pattern.
-const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
 
 /// Where a leak's gas goes. A *lane* is a line of flow, from 0 at the right-hand edge to 1.
 pub struct Spray {
@@ -55,6 +55,7 @@ impl Spray {
         for streak in 0..STREAKS {
             let lane = (f32::from(streak) + 0.5) / f32::from(STREAKS);
             let reach = self.reaches[(lane * self.reaches.len() as f32) as usize];
+            // The golden ratio's multiples spread evenly, without forming a pattern.
             let depth = (f64::from(streak) * GOLDEN_RATIO + seconds * PACE).rem_euclid(1.0) as f32;
             if depth < reach {
                 let [tail, head] =

@@ -46,7 +46,7 @@ pub fn write(
                     PathData(&path),
                     fill.opacity(),
                     line.opacity(),
-                    body.map(|body| tooltip(&body.name)).unwrap_or_default(),
+                    body.map_or_default(|body| tooltip(&body.name)),
                 )?;
             }
             Figure::Image { name, opacity } => {

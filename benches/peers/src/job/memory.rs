@@ -44,7 +44,7 @@ pub fn report_own_peak(options: &Options) -> Result<()> {
 }
 
 fn kibibytes(lines: &str, field: &str) -> Result<f64> {
-    let value = lines.lines().find_map(|line| line.strip_prefix(field)?.strip_suffix("kB"));
+    let value = lines.lines().find_map(|line| line.strip_circumfix(field, "kB"));
     Ok(value.with_context(|| format!("no line starts with {field}"))?.trim().parse()?)
 }
 

@@ -57,6 +57,8 @@ fn main() -> Result<()> {
 
 #[test]
 fn the_honest_round_is_scored_and_both_cheats_are_caught() {
+    use std::assert_matches;
+
     use fixmunk::replay::Rejection;
 
     let [(_, honest), (_, rolling), (_, moved)] = judge().unwrap();
@@ -65,7 +67,7 @@ fn the_honest_round_is_scored_and_both_cheats_are_caught() {
         rolling.unwrap_err().to_string(),
         "illegal input at tick 200 by player 0: the ball is still rolling"
     );
-    assert!(matches!(moved, Err(Rejection::WrongLevel { .. })));
+    assert_matches!(moved, Err(Rejection::WrongLevel { .. }));
 }
 
 #[test]

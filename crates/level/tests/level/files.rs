@@ -1,5 +1,7 @@
 //! Reading and writing level files.
 
+use std::assert_matches;
+
 use fixmunk_level::{Level, World};
 use fixmunk_math::{Fx, Wide, fx, vec2, wide};
 use fixmunk_solver::JointKind;
@@ -197,9 +199,7 @@ fn each_field_reaches_the_solver() {
         [wide!(1), Wide::HALF, wide!(4)].map(Some)
     );
     assert_eq!((joint.max_bias, joint.collide_bodies), (Some(fx!(2)), false));
-    assert!(
-        matches!(joint.kind, JointKind::Prismatic(slider) if (slider.min, slider.max) == (None, Some(fx!(2))))
-    );
+    assert_matches!(joint.kind, JointKind::Prismatic(slider) if (slider.min, slider.max) == (None, Some(fx!(2))));
     assert_eq!(Level::from_json(&world.level().to_json()).unwrap(), **world.level());
 }
 

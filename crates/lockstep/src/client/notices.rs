@@ -12,6 +12,7 @@ use super::announced::Announced;
 const SLACK: u64 = 6;
 
 /// Something for the game to act on.
+#[derive(Debug)]
 pub enum Notice<S: Simulation> {
     /// The room let the client in, or back in.
     Joined {
@@ -57,6 +58,7 @@ impl Certainty {
 }
 
 /// The evidence of a desync.
+#[derive(Debug)]
 pub struct Desync<S> {
     /// The first tick at which the checksums differed.
     pub tick: u64,

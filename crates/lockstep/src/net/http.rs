@@ -1,6 +1,5 @@
 //! The HTTP that comes before a WebSocket: the room's name, the page's origin, and health.
 
-use std::convert::Infallible;
 use std::fmt::{self, Display};
 use std::sync::{Mutex, PoisonError};
 
@@ -49,7 +48,7 @@ pub(super) async fn handshake<S: Simulation>(
         let (response, room) = answer(&request, lobby);
         *upgrade.lock().unwrap_or_else(PoisonError::into_inner) =
             room.map(|room| (room, hyper::upgrade::on(request)));
-        std::future::ready(Ok::<_, Infallible>(response))
+        std::future::ready(Ok::<_, !>(response))
     });
     http1::Builder::new()
         .max_buf_size(MOST_HEADER_BYTES)

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use fixmunk_lockstep::{ClientSettings, Desync};
 use fixmunk_replay::{Player, Simulation, Snapshot, diff_states};
 
@@ -59,9 +61,7 @@ fn a_desync_older_than_the_rooms_memory_is_healed_without_a_field() {
     network.run(100);
     network.peers[1].latency = 150;
     network.run(10_000);
-    assert!(
-        matches!(network.peers[1].desyncs()[..], [Desync { tick: at, difference: None, .. }] if *at == tick)
-    );
+    assert_matches!(network.peers[1].desyncs()[..], [Desync { tick: at, difference: None, .. }] if *at == tick);
     network.assert_in_step(1);
 }
 

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use fixmunk_lockstep::protocol::{Build, Hello, Ticket, ToClient, ToRoom};
 use fixmunk_lockstep::{
     Client, ClientError, ClientSettings, Dismissal, Notice, Outgoing, PeerId, Role, Room,
@@ -133,9 +135,7 @@ fn an_illegal_input_is_left_out_and_its_sender_is_told_why() {
     network.add(ClientSettings::default(), 20).fidget = 0;
     network.peers[0].client.set_input(101);
     network.run(500);
-    assert!(
-        matches!(&network.peers[0].notices[..2], [_, Notice::InputRefused(cause)] if cause == "the push is too hard")
-    );
+    assert_matches!(&network.peers[0].notices[..2], [_, Notice::InputRefused(cause)] if cause == "the push is too hard");
     assert_eq!(network.room.state().pucks[&Player(0)].push, 0);
     network.assert_in_step(0);
     network.finish();
@@ -204,5 +204,5 @@ fn mangled_messages_panic_neither_end() {
     }
     let tick_before_welcome = Client::<Toy>::new(ClientSettings::default())
         .receive(&[2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], millis(0));
-    assert!(matches!(tick_before_welcome, Err(ClientError::Protocol(_))));
+    assert_matches!(tick_before_welcome, Err(ClientError::Protocol(_)));
 }

@@ -1,5 +1,6 @@
 //! The WebSocket layer, on loopback.
 
+use std::assert_matches;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
@@ -157,9 +158,9 @@ fn only_loopback_is_served_without_a_token() {
             && check("[::1]:1", None).is_ok()
             && check("0.0.0.0:1", Some("x")).is_ok()
     );
-    assert!(matches!(check("0.0.0.0:1", None), Err(ServerError::TokenNeeded(_))));
-    assert!(matches!(check("[::]:1", None), Err(ServerError::TokenNeeded(_))));
-    assert!(matches!(check("0.0.0.0:1", Some("")), Err(ServerError::TokenLength)));
+    assert_matches!(check("0.0.0.0:1", None), Err(ServerError::TokenNeeded(_)));
+    assert_matches!(check("[::]:1", None), Err(ServerError::TokenNeeded(_)));
+    assert_matches!(check("0.0.0.0:1", Some("")), Err(ServerError::TokenLength));
 }
 
 #[tokio::test]

@@ -150,7 +150,7 @@ impl Instance<'_> {
             sprites: changes(&part.sprites, |rank, spec| {
                 self.memory.opacities.get(key(rank)).filter(|_| spec.saved)
             }),
-            variables: hook.map(|hook| changes(&hook.variables, variable)).unwrap_or_default(),
+            variables: hook.map_or_default(|hook| changes(&hook.variables, variable)),
         };
         Placement { state, ..placement.clone() }
     }

@@ -12,7 +12,7 @@ pub fn to_json(value: &impl Serialize, depth: usize) -> String {
     value
         .serialize(&mut serde_json::Serializer::with_formatter(&mut text, layout))
         .expect("the text types have only string keys, and a vector takes every write");
-    String::from_utf8_lossy(&text).into_owned() + "\n"
+    String::from_utf8_lossy_owned(text) + "\n"
 }
 
 struct Layout {

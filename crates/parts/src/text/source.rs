@@ -118,7 +118,7 @@ impl Source {
             let Some(inner) = child(value, step) else { break };
             value = inner;
         }
-        let offset = value.get().as_ptr().addr() - self.text.as_ptr().addr();
+        let offset = self.text.substr_range(value.get())?.start;
         Some(1 + self.text[..offset].matches('\n').count())
     }
 

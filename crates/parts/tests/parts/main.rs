@@ -1,5 +1,7 @@
 //! Part files and the catalogue. Parts in motion are tested through levels, in `fixmunk-level`.
 
+use std::assert_matches;
+
 use fixmunk_leak::Leaks;
 use fixmunk_math::{Fx, fx, vec2};
 use fixmunk_parts::text::{PartFile, Source};
@@ -40,10 +42,10 @@ fn the_cooler_is_a_tub_a_handle_and_a_wheel() {
     let cooler = Catalogue::new().part("aidans-cooler").unwrap();
     assert_eq!(Vec::from_iter(cooler.bodies.names()), ["handle", "tub", "wheel"]);
     let kinds: Vec<_> = cooler.joints.values().map(|joint| joint.properties.kind).collect();
-    assert!(matches!(
+    assert_matches!(
         kinds[..],
         [JointKind::Pivot(_), JointKind::Pivot(_), JointKind::RotaryLimit(_)]
-    ));
+    );
     let forms =
         |id| cooler.bodies.get(id).unwrap().1.shapes.iter().map(|shape| &shape.def.geometry);
     assert!(forms("wheel").all(|form| matches!(form, Geometry::Circle(_))));

@@ -25,9 +25,8 @@ pub fn energy_does_not_grow<S: Physical>(run: &Run<S>, share: Fx) -> Result<(), 
         let (mass, crawl) =
             (dynamic(space).map(Body::mass).sum::<Wide>(), settings.length_unit / 10);
         let in_play = (peak + weight * settings.length_unit).max(mass * crawl * crawl / 2);
-        require(gain <= in_play * share, || {
-            format!("the energy has grown by {gain}, of {in_play} in play")
-        })
+        (gain <= in_play * share)
+            .ok_or_else(|| format!("the energy has grown by {gain}, of {in_play} in play"))
     })
 }
 
@@ -42,9 +41,8 @@ pub fn momentum_is_kept<S: Physical>(run: &Run<S>, share: Fx) -> Result<(), Viol
         in_play = in_play
             .max(dynamic(space).map(|body| body.mass() * (body.velocity().length() + metre)).sum());
         let change = (total - *first.get_or_insert(total)).length();
-        require(change <= in_play * share, || {
-            format!("the momentum has changed by {change}, of {in_play} in play")
-        })
+        (change <= in_play * share)
+            .ok_or_else(|| format!("the momentum has changed by {change}, of {in_play} in play"))
     })
 }
 
@@ -54,7 +52,7 @@ pub fn overlap_is_bounded<S: Physical>(run: &Run<S>, depth: Fx) -> Result<(), Vi
         state.space().arbiters().filter(|arbiter| arbiter.is_solid()).try_for_each(|arbiter| {
             let found = arbiter.points().map(|point| -point.distance).max().unwrap_or_default();
             let [a, b] = arbiter.parties().map(|party| party.body_key);
-            require(found <= depth, || {
+            (found <= depth).ok_or_else(|| {
                 format!("{} and {} overlap by {found}", state.body_name(a), state.body_name(b))
             })
         })
@@ -70,7 +68,7 @@ pub fn joint_error_is_bounded<S: Physical>(run: &Run<S>, distance: Fx) -> Result
         };
         state.space().joints().filter(is_firm).try_for_each(|joint| {
             let (error, [a, b]) = (joint_error(joint), [joint.a().key(), joint.b().key()]);
-            require(error <= distance, || {
+            (error <= distance).ok_or_else(|| {
                 format!(
                     "the joint of {} and {} is out by {error}",
                     state.body_name(a),
@@ -86,9 +84,8 @@ pub fn nothing_leaves<S: Physical>(run: &Run<S>, room: Aabb) -> Result<(), Viola
     run.watch(|state| {
         dynamic(state.space()).try_for_each(|body| {
             let centre = body.world_center();
-            require(room.contains_point(centre), || {
-                format!("{} is outside, at {centre}", state.body_name(body.key()))
-            })
+            room.contains_point(centre)
+                .ok_or_else(|| format!("{} is outside, at {centre}", state.body_name(body.key())))
         })
     })
 }
@@ -105,7 +102,7 @@ pub fn events_pair_up<S: Physical>(run: &Run<S>) -> Result<(), Violation> {
                 Happening::Separate(pair, _) => open.remove(&unordered(pair)),
                 _ => true,
             };
-            require(in_turn, || format!("{event:?} is out of turn"))?;
+            in_turn.ok_or_else(|| format!("{event:?} is out of turn"))?;
         }
         let pairs = state.space().arbiters().map(|arbiter| arbiter.parties());
         let touching = pairs
@@ -115,10 +112,6 @@ pub fn events_pair_up<S: Physical>(run: &Run<S>) -> Result<(), Violation> {
             Err(format!("the events and the arbiters disagree about {pair:?}"))
         })
     })
-}
-
-fn require(holds: bool, complaint: impl FnOnce() -> String) -> Result<(), String> {
-    if holds { Ok(()) } else { Err(complaint()) }
 }
 
 fn dynamic(space: &Space) -> impl Iterator<Item = Body<'_>> {

@@ -64,17 +64,17 @@ pub(super) fn identical<S: Simulation>(a: &S, b: &S) -> Result<(), String> {
 }
 
 pub(super) fn same_checksum<S: Simulation>(a: &S, b: &S) -> Result<(), String> {
-    if a.checksum() == b.checksum() { Ok(()) } else { Err(parting("checksums", a, b)) }
+    (a.checksum() == b.checksum()).ok_or_else(|| parting("checksums", a, b))
 }
 
 pub(super) fn same_events<S: Simulation>(a: &S, b: &S) -> Result<(), String> {
     let (a, b) = (a.events(), b.events());
-    if a == b { Ok(()) } else { Err(format!("the events are {a:?} and {b:?}")) }
+    (a == b).ok_or_else(|| format!("the events are {a:?} and {b:?}"))
 }
 
 fn same_state<S: Simulation>(a: &S, b: &S) -> Result<(), String> {
     same_checksum(a, b)?;
-    if a.to_bytes() == b.to_bytes() { Ok(()) } else { Err(parting("bytes", a, b)) }
+    (a.to_bytes() == b.to_bytes()).ok_or_else(|| parting("bytes", a, b))
 }
 
 fn parting<S: Simulation>(what: &str, a: &S, b: &S) -> String {

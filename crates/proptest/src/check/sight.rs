@@ -62,7 +62,7 @@ impl Lens<'_> {
         Sight {
             bodies: group.iter().map(|(&key, &body)| (key, self.body(body))).collect(),
             events: events.collect(),
-            queries: middle.map(|body| self.queries(space, body.position())).unwrap_or_default(),
+            queries: middle.map_or_default(|body| self.queries(space, body.position())),
         }
     }
 

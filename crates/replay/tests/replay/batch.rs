@@ -1,5 +1,5 @@
+use std::assert_matches;
 use std::cell::Cell;
-use std::convert::Infallible;
 use std::fs;
 
 use fixmunk_replay::Rejection;
@@ -23,19 +23,19 @@ fn verdicts_keep_their_order_and_no_file_stops_the_batch() {
     fs::write(path(2), "not a replay").unwrap();
 
     let mut seen = Vec::new();
-    let Ok(()) = verifier().verify_all::<_, Infallible>((0..40).map(path), |file, verdict| {
+    let Ok(()) = verifier().verify_all::<_, !>((0..40).map(path), |file, verdict| {
         assert_eq!(file, path(seen.len() as u64));
         seen.push(verdict.map(|accepted| accepted.ticks));
         Ok(())
     });
-    assert!(matches!(
+    assert_matches!(
         seen[..3],
         [
             Err(Rejection::Unreadable { .. }),
             Err(Rejection::Corrupt { .. }),
             Err(Rejection::Corrupt { .. })
         ]
-    ));
+    );
     assert_eq!(seen[3..], (3..40).map(|index| Ok(2000 / index)).collect::<Vec<_>>());
 }
 

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use fixmunk_replay::{
     FileError, Limits, Rejection, Replay, Simulation, Snapshot, Verifier, diff_replays, migrate,
     recover,
@@ -32,10 +34,10 @@ fn any_flipped_bit_in_a_snapshot_is_damage() {
     let file = Snapshot::write(Vec::new(), &TAKE.end()).unwrap();
     assert_eq!(Snapshot::open(&file).unwrap().restore(), Ok(TAKE.end()));
     for flipped in each_flip(&file) {
-        assert!(matches!(
+        assert_matches!(
             Snapshot::open(&flipped),
             Err(FileError::Damaged { .. } | FileError::NotA(_))
-        ));
+        );
     }
 }
 
@@ -43,10 +45,10 @@ fn any_flipped_bit_in_a_snapshot_is_damage() {
 fn a_snapshot_must_hold_the_state_that_it_names() {
     let file = Snapshot::write(Vec::new(), &TAKE.end()).unwrap();
     let forged = forge(&file, |chunks| chunks[2].1 = Take { seed: 1, ..TAKE }.end().to_bytes());
-    assert!(matches!(
+    assert_matches!(
         Snapshot::open(&forged).unwrap().restore::<Toy>(),
         Err(FileError::Invalid { .. })
-    ));
+    );
 }
 
 #[test]

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use fixmunk_replay::{Limits, Playback, Rejection, Replay, Simulation};
 
 use crate::forge::forge;
@@ -25,7 +27,7 @@ fn seeking_gives_the_played_state_and_starts_from_the_last_keyframe() {
 #[test]
 fn a_keyframe_that_teleports_is_rejected_though_every_checksum_follows_it() {
     let replay = Take { teleport_at: Some(100), ..KEYED }.replay();
-    assert!(matches!(verify(&replay), Err(Rejection::Diverged { tick: 100, .. })));
+    assert_matches!(verify(&replay), Err(Rejection::Diverged { tick: 100, .. }));
 }
 
 #[test]

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use fixmunk_replay::{Limits, MigrateError, Rejection, Simulation, Snapshot, migrate};
 
 use crate::take::{TAKE, Take};
@@ -19,10 +21,10 @@ fn migrating_does_not_launder_a_teleport_or_an_illegal_input() {
     let honest = Take { teleport_at: None, ..teleport.clone() };
     assert_eq!(to_revision_2(&teleport.replay()).unwrap(), honest.play::<2>().0);
     let illegal = Take { push_at: Some((9, 120)), ..TAKE }.replay();
-    assert!(matches!(
+    assert_matches!(
         to_revision_2(&illegal),
         Err(MigrateError::Rejected(Rejection::IllegalInput(_)))
-    ));
+    );
 }
 
 #[test]

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use fixmunk_replay::{
     Checksum, Command, Digest, Limits, Player, RecordError, Recorder, Rejection, Resource,
     Simulation, Verifier, codec,
@@ -44,7 +46,7 @@ fn a_replay_from_a_saved_state_matches_no_trusted_level() {
     toy.play(&[]).unwrap();
     recorder.record(&[], &toy).unwrap();
     let replay = recorder.finish().unwrap();
-    assert!(matches!(verify(&replay), Err(Rejection::WrongLevel { .. })));
+    assert_matches!(verify(&replay), Err(Rejection::WrongLevel { .. }));
     let accepted = Verifier::<Toy>::for_any_level().verify(&replay).unwrap();
     assert_eq!((accepted.ticks, accepted.hash.0), (1, toy.checksum()));
 }
@@ -75,9 +77,7 @@ fn an_illegal_input_names_its_tick_player_and_rule() {
 #[test]
 fn two_commands_of_one_player_in_a_tick_are_illegal() {
     let twice = forge(&Take { ticks: 1, ..TAKE }.replay(), |chunks| chunks[3].1.extend([0, 0, 0]));
-    assert!(
-        matches!(verify(&twice), Err(Rejection::IllegalInput(illegal)) if illegal.player == Some(ME))
-    );
+    assert_matches!(verify(&twice), Err(Rejection::IllegalInput(illegal)) if illegal.player == Some(ME));
 }
 
 #[test]
@@ -94,9 +94,7 @@ fn an_intact_file_of_a_later_format_is_another_revision() {
         chunks[0].1[0] = 2;
         chunks[1] = (b'?', vec![1, 2, 3]);
     });
-    assert!(
-        matches!(verify(&later), Err(Rejection::OtherRevision { found, .. }) if found.format == 2)
-    );
+    assert_matches!(verify(&later), Err(Rejection::OtherRevision { found, .. }) if found.format == 2);
 }
 
 #[test]
@@ -135,17 +133,17 @@ fn each_limit_admits_its_value_and_refuses_one_more() {
 #[test]
 fn an_endless_file_is_read_no_further_than_the_limit() {
     let limits = Limits { file_bytes: 1000, ..Limits::default() };
-    assert!(matches!(limits.read(std::io::repeat(0)), Err(Rejection::OverBudget { .. })));
+    assert_matches!(limits.read(std::io::repeat(0)), Err(Rejection::OverBudget { .. }));
 }
 
 #[test]
 fn a_length_of_terabytes_is_over_budget_without_being_allocated() {
     let hostile =
         forge(&TAKE.replay(), |chunks| chunks[0].1 = codec::encode(&(1_u32, 1_u64 << 40)).unwrap());
-    assert!(matches!(
+    assert_matches!(
         verify(&hostile),
         Err(Rejection::OverBudget { resource: Resource::DecodedBytes, .. })
-    ));
+    );
 }
 
 #[test]
@@ -167,15 +165,15 @@ fn verdicts_are_flat_json() {
 fn the_recorder_refuses_what_the_verifier_would() {
     let mut toy: Toy = Toy::start(&TRACK, 0).unwrap();
     let mut recorder = Recorder::new(Vec::new(), &TRACK, 0, &toy).unwrap();
-    assert!(matches!(
+    assert_matches!(
         recorder.record(&[], &toy),
         Err(RecordError::WrongTick { expected: 1, found: 0 })
-    ));
+    );
     let backwards = [Command::join(Player(1)), Command::join(ME)];
     toy.advance(&backwards).unwrap();
-    assert!(matches!(recorder.record(&backwards, &toy), Err(RecordError::OutOfOrder(ME))));
-    assert!(matches!(
-        Recorder::new(Vec::new(), &TRACK, 0, &toy),
-        Err(RecordError::WrongTick { .. })
-    ));
+    assert_matches!(recorder.record(&backwards, &toy), Err(RecordError::OutOfOrder(ME)));
+    assert_matches!(
+        Recorder::new(Vec::new(), &TRACK, 0, &toy).err(),
+        Some(RecordError::WrongTick { .. })
+    );
 }

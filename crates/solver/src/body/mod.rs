@@ -41,9 +41,9 @@ pub(crate) struct BodyRecord {
     /// [`GROUND`] for a static body.
     pub mover: u32,
     /// In key order.
-    pub shapes: SmallVec<[u32; 4]>,
+    pub shapes: SmallVec<u32, 4>,
     /// In an order that must reach no result.
-    pub joints: SmallVec<[u32; 4]>,
+    pub joints: SmallVec<u32, 4>,
 }
 
 impl Digested for BodyRecord {

@@ -73,7 +73,7 @@ impl Slab {
         let back = (end - start) >> 63;
         let (start, end) = (start ^ back, end ^ back);
         let sides = |at: Length| [limit(at + radius, MISSED - 1), limit(at - radius, MISSED - 1)];
-        let shift = (u64::BITS - BITS).saturating_sub((end - start).leading_zeros());
+        let shift = ((end - start) as u64).bit_width().saturating_sub(BITS);
         let slope = ((END - (2 << BITS)) as u32 / (((end - start) >> shift) as u32 + 1)) as i32;
         // A beam that reaches past every box's range is tested against its own box alone.
         let fits = (end + radius).max(radius - start) < i64::from(MISSED);

@@ -135,7 +135,7 @@ impl<'a> Arbiter<'a> {
 
     /// The direction from the first shape to the second. It means nothing once they have parted.
     pub fn normal(&self) -> Rot {
-        self.oriented(self.contact.map(|contact| contact.normal).unwrap_or_default())
+        self.oriented(self.contact.map_or_default(|contact| contact.normal))
     }
 
     /// The one or two points at which they touch, and none once they have parted.
@@ -198,20 +198,18 @@ impl<'a> Arbiter<'a> {
 
     /// The pair's friction.
     pub fn friction(&self) -> Fx {
-        self.contact.map(|contact| contact.material.friction).unwrap_or_default()
+        self.contact.map_or_default(|contact| contact.material.friction)
     }
 
     /// The pair's elasticity.
     #[doc(alias("restitution"))]
     pub fn elasticity(&self) -> Fx {
-        self.contact.map(|contact| contact.material.elasticity).unwrap_or_default()
+        self.contact.map_or_default(|contact| contact.material.elasticity)
     }
 
     /// The surface velocity of the second shape, less that of the first.
     pub fn surface_velocity(&self) -> Vec2 {
-        self.oriented(
-            self.contact.map(|contact| contact.material.surface_velocity).unwrap_or_default(),
-        )
+        self.oriented(self.contact.map_or_default(|contact| contact.material.surface_velocity))
     }
 
     pub(crate) fn oriented<T: Neg<Output = T>>(&self, value: T) -> T {

@@ -208,7 +208,7 @@ impl Walk {
     #[inline(always)]
     fn next(&mut self, batches: &Batches) -> Option<u32> {
         if self.next == NONE {
-            let list = self.lists.checked_ilog2()?;
+            let list = self.lists.highest_one()?;
             (self.lists, self.next) = (self.lists ^ 1 << list, batches.last[list as usize]);
         }
         let previous = batches.pool[self.next].previous;

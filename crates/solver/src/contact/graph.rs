@@ -174,11 +174,9 @@ impl Space {
     /// other bodies count down from the last, so that they are solved last and have the last word.
     pub(super) fn choose_colour(&mut self, slot: u32) {
         let [a, b] = self.contacts[slot].movers.map(|mover| &self.movers[mover]);
-        self.contacts[slot].colour = match !(a.colours | b.colours) {
-            0 => OVERFLOW,
-            free if b.is_dynamic() => free.trailing_zeros() as u8,
-            free => free.ilog2() as u8,
-        };
+        let free = !(a.colours | b.colours);
+        let colour = if b.is_dynamic() { free.lowest_one() } else { free.highest_one() };
+        self.contacts[slot].colour = colour.map_or(OVERFLOW, |colour| colour as u8);
         self.toggle_colour(slot);
     }
 

@@ -214,7 +214,7 @@ impl Iterator for LaneSet {
 
     #[cfg_attr(optimised, inline(always))]
     fn next(&mut self) -> Option<usize> {
-        let lane = (self.0 != 0).then(|| self.0.trailing_zeros() as usize % BATCH)?;
+        let lane = self.0.lowest_one()? as usize % BATCH;
         self.0 &= self.0 - 1;
         Some(lane)
     }

@@ -182,7 +182,7 @@ impl Gap {
 
 #[inline(always)]
 fn not_past(reach: Length, distance: Length) -> Result<(), Length> {
-    if distance <= reach { Ok(()) } else { Err(distance) }
+    (distance <= reach).ok_or(distance)
 }
 
 impl Placed<'_> {

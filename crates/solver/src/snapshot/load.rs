@@ -39,7 +39,7 @@ pub enum LoadError {
 }
 
 fn require(valid: bool, what: &'static str) -> Result<(), LoadError> {
-    if valid { Ok(()) } else { Err(LoadError::Invalid(what)) }
+    valid.ok_or(LoadError::Invalid(what))
 }
 
 fn within(values: &[i32], limit: i32) -> bool {

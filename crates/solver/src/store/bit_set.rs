@@ -96,7 +96,7 @@ impl Iterator for Word {
 
     #[inline(always)]
     fn next(&mut self) -> Option<u32> {
-        let slot = (self.bits != 0).then(|| self.first + self.bits.trailing_zeros())?;
+        let slot = self.first + self.bits.lowest_one()?;
         self.bits &= self.bits - 1;
         Some(slot)
     }

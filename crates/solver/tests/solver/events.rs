@@ -1,5 +1,7 @@
 //! Begin and separate events, whatever is removed or changed.
 
+use std::assert_matches;
+
 use crate::common::*;
 use crate::minkowski::{Figure, within_square};
 use fixmunk_math::{Fx, Rng, Vec2, fx, vec2, wide_vec2};
@@ -110,7 +112,7 @@ fn a_bullet_that_crosses_a_thin_sensor_in_one_tick_begins_and_separates() {
             ShapeDef::segment(vec2(0, -1), vec2(0, 1)).sensor(),
         );
         run(&mut space, 2);
-        assert!(matches!(space.events(), [Event::Begin { speed, .. }] if *speed == fx!(300)));
+        assert_matches!(space.events(), [Event::Begin { speed, .. }] if *speed == fx!(300));
         assert_eq!(separations(&mut space, 3), [(bullet, gate, false)]);
         assert_eq!(state(&space, bullet).vx, 300.0);
     }

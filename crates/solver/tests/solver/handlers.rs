@@ -1,5 +1,7 @@
 //! Which handlers run, in what order, and what their answers do.
 
+use std::assert_matches;
+
 use crate::common::*;
 use fixmunk_math::{Fx, fx, vec2, wide_vec2};
 use fixmunk_solver::{
@@ -227,7 +229,7 @@ fn a_refused_deferred_change_is_reported_and_the_others_are_made() {
         collision.defer(Command::RemoveBody(body));
     });
     let refused = space.step_with(&handlers, &mut ());
-    assert!(matches!(refused, Err(Error::OutOfRange { field: "radius", .. })));
+    assert_matches!(refused, Err(Error::OutOfRange { field: "radius", .. }));
     assert_eq!((space.tick(), space.body_count(), space.shape_count()), (1, 1, 1));
 }
 

@@ -1,5 +1,7 @@
 //! What happens at the limits, and past them.
 
+use std::assert_matches;
+
 use crate::common::*;
 use fixmunk_math::{Fx, Vec2, Wide, fx, vec2, wide_vec2};
 use fixmunk_solver::limits::{self, CROWD, WORLD_EDGE};
@@ -81,10 +83,8 @@ fn a_value_past_its_limit_is_refused_by_name_and_changes_nothing() {
         (space.body_mut(body).unwrap().set_position(Vec2::splat(Fx::MIN)), "position x"),
     ];
     for (refusal, name) in refusals {
-        assert!(
-            matches!(refusal, Err(Error::OutOfRange { field, .. }) if field.contains(name)),
-            "{name}: {refusal:?}"
-        );
+        assert_matches!(refusal, Err(Error::OutOfRange { field, .. }) if field.contains(name),
+            "{name}: {refusal:?}");
     }
     assert_eq!(space.to_bytes(), before);
 }

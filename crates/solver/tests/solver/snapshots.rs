@@ -1,5 +1,7 @@
 //! Saving, restoring and rolling back.
 
+use std::assert_matches;
+
 use crate::common::*;
 use fixmunk_math::{Aabb, Rng, fx, vec2, wide, wide_vec2};
 use fixmunk_solver::{
@@ -170,7 +172,7 @@ fn corrupt_bytes_leave_a_live_space_untouched() {
         let mut flipped = old.clone();
         flipped[place] ^= 1 << (place % 8);
         for bytes in [&flipped, &old[..place]] {
-            assert!(matches!(space.restore(bytes), Err(LoadError::Damaged | LoadError::NotASpace)));
+            assert_matches!(space.restore(bytes), Err(LoadError::Damaged | LoadError::NotASpace));
         }
     }
     assert_eq!(space.to_bytes(), now);

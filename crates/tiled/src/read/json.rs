@@ -140,6 +140,6 @@ impl<'a> Document<'a> {
     }
 
     fn offset_of(&self, json: &RawValue) -> usize {
-        json.get().as_ptr().addr() - self.text.as_ptr().addr()
+        self.text.substr_range(json.get()).map_or_default(|range| range.start)
     }
 }

@@ -1,5 +1,7 @@
 //! Traces drawn images, and measures the shapes against the pixels by sampling.
 
+use std::assert_matches;
+
 use fixmunk_level::{LevelFile, World};
 use fixmunk_math::{Fx, Rng, Vec2, fx};
 use fixmunk_parts::Catalogue;
@@ -136,13 +138,13 @@ fn every_way_of_storing_alpha_gives_the_same_part() {
 
 #[test]
 fn what_cannot_be_traced_says_why() {
-    assert!(matches!(traced(&[false; 16]), Err(TraceError::Transparent(128))));
-    assert!(matches!(trace(b"GIF89a", "", &Options::default()), Err(TraceError::Png(_))));
+    assert_matches!(traced(&[false; 16]), Err(TraceError::Transparent(128)));
+    assert_matches!(trace(b"GIF89a", "", &Options::default()), Err(TraceError::Png(_)));
     let dither = Vec::from_iter((0..129 * 129).map(|pixel| pixel % 2 == 0));
-    assert!(matches!(traced(&dither), Err(TraceError::TooIntricate)));
+    assert_matches!(traced(&dither), Err(TraceError::TooIntricate));
     let nothing = Options { scale: Scale::PixelsPerMetre(Fx::ZERO), ..Options::default() };
-    assert!(matches!(
+    assert_matches!(
         trace(Catalogue::artwork("gear").unwrap(), "", &nothing),
         Err(TraceError::Scale)
-    ));
+    );
 }

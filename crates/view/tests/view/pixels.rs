@@ -1,5 +1,7 @@
 //! Things are drawn where they are.
 
+use std::assert_matches;
+
 use super::*;
 use fixmunk_view::{Error, Sheet};
 use serde_json::json;
@@ -132,7 +134,7 @@ fn a_body_that_falls_out_does_not_shrink_the_level() {
 fn an_image_is_refused_by_its_header_if_it_is_vast() {
     let mut header = Vec::new();
     drop(png::Encoder::new(&mut header, 60_000, 60_000).write_header().unwrap());
-    assert!(matches!(Artwork::default().add("vast", header), Err(Error::TooManyPixels)));
+    assert_matches!(Artwork::default().add("vast", header), Err(Error::TooManyPixels));
 }
 
 #[test]
@@ -173,6 +175,6 @@ fn a_frame_of_a_sheet_is_turned_upright_and_gets_its_margins_back() {
         assert!(!picture.is_marked(-1.0, -1.0));
 
         let narrow = Pixmap::new(14, 20).unwrap().encode_png().unwrap();
-        assert!(matches!(artwork.add_frames(&sheet, &narrow, ["flag"]), Err(Error::Frame(_))));
+        assert_matches!(artwork.add_frames(&sheet, &narrow, ["flag"]), Err(Error::Frame(_)));
     }
 }

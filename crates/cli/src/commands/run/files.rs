@@ -25,7 +25,7 @@ impl Files {
         // A snapshot may be saved over the one that it came from.
         let advances = start == Start::Snapshot && save == Some(&args.level);
         let inputs = [
-            Some(&*args.level).filter(|_| !advances),
+            (!advances).then_some(&*args.level),
             args.inputs.as_deref(),
             args.loader.mapping.as_deref(),
         ];

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use alloc::vec::Vec;
 
 use fixmunk_math::{Fx, Rng, Rot, Vec2, fx, vec2};
@@ -60,7 +62,7 @@ fn outlines_that_cross_or_retrace_themselves_are_not_convex() {
     let doubling_back = points(&[(0, 0), (2, 0), (1, 0), (2, 2), (0, 2)]);
     for outline in [pentagram, bow_tie, doubling_back, points(&SQUARE).repeat(2)] {
         assert!(!is_convex(&outline) && !is_convex(&reversed(&outline)));
-        assert!(matches!(convex_decomposition(&outline), Err(GeometryError::SelfCrossing { .. })));
+        assert_matches!(convex_decomposition(&outline), Err(GeometryError::SelfCrossing { .. }));
     }
 }
 
