@@ -199,7 +199,10 @@ fn each_field_reaches_the_solver() {
         [wide!(1), Wide::HALF, wide!(4)].map(Some)
     );
     assert_eq!((joint.max_bias, joint.collide_bodies), (Some(fx!(2)), false));
-    assert_matches!(joint.kind, JointKind::Prismatic(slider) if (slider.min, slider.max) == (None, Some(fx!(2))));
+    assert_matches!(
+        joint.kind,
+        JointKind::Prismatic(slider) if (slider.min, slider.max) == (None, Some(fx!(2)))
+    );
     assert_eq!(Level::from_json(&world.level().to_json()).unwrap(), **world.level());
 }
 

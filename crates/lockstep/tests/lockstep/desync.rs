@@ -61,7 +61,10 @@ fn a_desync_older_than_the_rooms_memory_is_healed_without_a_field() {
     network.run(100);
     network.peers[1].latency = 150;
     network.run(10_000);
-    assert_matches!(network.peers[1].desyncs()[..], [Desync { tick: at, difference: None, .. }] if *at == tick);
+    assert_matches!(
+        network.peers[1].desyncs()[..],
+        [Desync { tick: at, difference: None, .. }] if *at == tick
+    );
     network.assert_in_step(1);
 }
 

@@ -135,7 +135,10 @@ fn an_illegal_input_is_left_out_and_its_sender_is_told_why() {
     network.add(ClientSettings::default(), 20).fidget = 0;
     network.peers[0].client.set_input(101);
     network.run(500);
-    assert_matches!(&network.peers[0].notices[..2], [_, Notice::InputRefused(cause)] if cause == "the push is too hard");
+    assert_matches!(
+        &network.peers[0].notices[..2],
+        [_, Notice::InputRefused(cause)] if cause == "the push is too hard"
+    );
     assert_eq!(network.room.state().pucks[&Player(0)].push, 0);
     network.assert_in_step(0);
     network.finish();

@@ -77,7 +77,10 @@ fn an_illegal_input_names_its_tick_player_and_rule() {
 #[test]
 fn two_commands_of_one_player_in_a_tick_are_illegal() {
     let twice = forge(&Take { ticks: 1, ..TAKE }.replay(), |chunks| chunks[3].1.extend([0, 0, 0]));
-    assert_matches!(verify(&twice), Err(Rejection::IllegalInput(illegal)) if illegal.player == Some(ME));
+    assert_matches!(
+        verify(&twice),
+        Err(Rejection::IllegalInput(illegal)) if illegal.player == Some(ME)
+    );
 }
 
 #[test]
@@ -94,7 +97,10 @@ fn an_intact_file_of_a_later_format_is_another_revision() {
         chunks[0].1[0] = 2;
         chunks[1] = (b'?', vec![1, 2, 3]);
     });
-    assert_matches!(verify(&later), Err(Rejection::OtherRevision { found, .. }) if found.format == 2);
+    assert_matches!(
+        verify(&later),
+        Err(Rejection::OtherRevision { found, .. }) if found.format == 2
+    );
 }
 
 #[test]

@@ -83,8 +83,11 @@ fn a_value_past_its_limit_is_refused_by_name_and_changes_nothing() {
         (space.body_mut(body).unwrap().set_position(Vec2::splat(Fx::MIN)), "position x"),
     ];
     for (refusal, name) in refusals {
-        assert_matches!(refusal, Err(Error::OutOfRange { field, .. }) if field.contains(name),
-            "{name}: {refusal:?}");
+        assert_matches!(
+            refusal,
+            Err(Error::OutOfRange { field, .. }) if field.contains(name),
+            "{name}"
+        );
     }
     assert_eq!(space.to_bytes(), before);
 }
